@@ -1,0 +1,465 @@
+/* The rules of a hexturn battle: grid, walking, plans, turn order, sight and actions.
+ *
+ * The library needs only libc. It does no I/O, reads no clock, and computes in integers, so the
+ * same setup, seed and actions give the same battle everywhere.
+ *
+ * Threads: any number may query or copy one battle at once, each with its own hx_scratch, as long
+ * as none applies an action to it. Copies are independent of each other.
+ *
+ * Text is NUL-terminated and is copied on the way in. Text handed out lives until its battle
+ * changes. Arrays handed out by a query live in the scratch until its next use. */
+#ifndef HEXTURN_H
+#define HEXTURN_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Limits ---- */
+
+#define HX_MAX_SIDE 1024 /* columns, and rows, of a map's bounding box */
+#define HX_MAX_COORDINATE 1000000
+#define HX_MAX_TERRAINS 1024
+#define HX_MAX_CLASSES 64       /* movement classes that a map's terrains name */
+#define HX_MAX_CLASS_COSTS 2048 /* costs by class, over all terrains */
+#define HX_MAX_UNITS 4096
+#define HX_MAX_NAME 64 /* bytes of an id, team, class, terrain key or terrain name */
+#define HX_MAX_UNIT_DATA 16384
+#define HX_MAX_BATTLE_DATA 4194304
+#define HX_MAX_MOVE 1000
+#define HX_MAX_COST 1000
+#define HX_MAX_REACH 64          /* also a field of view's radius */
+#define HX_MAX_AMOUNT 1000000000 /* gauge, base_wait, hp, power, damage, ticks */
+#define HX_MAX_PERCENT 10000     /* weights and haste */
+#define HX_MAX_TURNS 1000        /* of a haste, a forecast or an auto */
+#define HX_MAX_DANGER_TURNS 8
+#define HX_MAX_TIME 1000000000000000
+#define HX_MAX_WORK 268435456 /* cells searched; any single plan fits */
+
+/* ---- Faults ---- */
+
+typedef enum {
+    HX_OK,
+    HX_NO_MEMORY,
+    HX_TOO_MUCH_WORK, /* the scratch's budget ran out */
+    HX_INVALID,       /* a value outside its range, or values that contradict each other */
+    HX_OVER_LIMIT,    /* too many of something, or a time past HX_MAX_TIME */
+    HX_OFF_MAP,
+    HX_DUPLICATE, /* a unit id, terrain key or cell given twice */
+    HX_UNKNOWN_UNIT,
+    HX_UNKNOWN_TERRAIN,
+    HX_NOT_ACTIVE,
+    HX_NOT_WAITING, /* a delay for the active unit */
+    HX_OUT_OF_RANGE,
+    HX_OCCUPIED,
+    HX_IMPASSABLE,
+    HX_NOT_ADJACENT, /* a gap in an explicit path */
+    HX_NOT_HOSTILE,
+    HX_OUT_OF_REACH,
+    HX_NOT_IN_SIGHT,
+    HX_ALREADY_ATTACKED,
+    HX_STATUS_COUNT
+} hx_status;
+
+/* Why a call failed. Every `hx_fault *` parameter is required, and is written only on failure. */
+typedef struct {
+    hx_status status;
+    const char *field; /* the member of the def or action at fault, or NULL */
+    int32_t index;     /* the element of the def's or action's array at fault, or -1 */
+    char detail[400];  /* a sentence giving the cause and the fix */
+} hx_fault;
+
+/* ---- Hexes ---- */
+
+typedef struct {
+    int32_t q, r;
+} hx_hex;
+
+typedef struct {
+    int32_t col, row;
+} hx_offset;
+
+typedef enum { HX_ODD_Q, HX_EVEN_Q, HX_ODD_R, HX_EVEN_R, HX_LAYOUT_COUNT } hx_layout;
+
+#define HX_DIRECTIONS 6
+
+hx_hex hx_hex_from_offset(hx_layout layout, hx_offset offset);
+hx_offset hx_hex_to_offset(hx_layout layout, hx_hex hex);
+int32_t hx_hex_distance(hx_hex a, hx_hex b);
+hx_hex hx_hex_step(hx_hex from, int direction);
+int hx_hex_direction(hx_hex from, hx_hex to); /* -1 unless they are neighbours */
+bool hx_layout_is_flat(hx_layout layout);
+const char *hx_layout_name(hx_layout layout);
+const char *hx_direction_name(hx_layout layout, int direction);
+
+/* ---- Maps ---- */
+
+/* A map's shape, terrain types and first terrain. It never changes; battles share it. */
+typedef struct hx_map hx_map;
+
+/* A handle to a cell of one map. Functions that take one need a cell that is on that map. */
+typedef uint32_t hx_cell;
+#define HX_NO_CELL 0U
+
+#define HX_NO_ENTRY 0 /* as a cost: impassable */
+
+typedef struct {
+    const char *movement;
+    int32_t cost;
+} hx_class_cost;
+
+typedef struct {
+    const char *key;
+    const char *name; /* or NULL */
+    int32_t cost;
+    bool opaque;
+    const hx_class_cost *costs;
+    int32_t cost_count;
+} hx_terrain;
+
+typedef struct {
+    hx_hex at;
+    int32_t terrain; /* an index into the def's terrains */
+} hx_tile_def;
+
+typedef struct {
+    hx_layout layout;
+    const hx_terrain *terrains; /* all of them: the library has none built in */
+    int32_t terrain_count;
+    const hx_tile_def *tiles;
+    int32_t tile_count;
+} hx_map_def;
+
+typedef struct {
+    hx_layout layout;
+    hx_offset origin; /* the bounding box */
+    int32_t columns, rows;
+    int32_t tile_count;
+    const hx_terrain *terrains; /* in the def's order */
+    int32_t terrain_count;
+} hx_map_info;
+
+/* A fault's field is "terrains" or "tiles", with the index. */
+hx_status hx_map_create(const hx_map_def *def, hx_map **map, hx_fault *fault);
+void hx_map_release(hx_map *map); /* takes NULL; battles on the map keep it alive */
+const hx_map_info *hx_map_describe(const hx_map *map);
+int32_t hx_map_find_terrain(const hx_map *map, const char *key); /* -1 if there is none */
+
+hx_cell hx_cell_at(const hx_map *map, hx_hex hex);        /* HX_NO_CELL off the map */
+hx_cell hx_cell_of_tile(const hx_map *map, int64_t tile); /* the same */
+hx_hex hx_cell_hex(const hx_map *map, hx_cell cell);
+int32_t hx_cell_tile(const hx_map *map, hx_cell cell);
+
+/* ---- Units ---- */
+
+#define HX_NO_UNIT (-1)
+
+typedef struct {
+    const char *id, *team;
+    const char *movement; /* or NULL */
+    const char *data;     /* or NULL; kept and never read */
+    hx_cell at;
+    int32_t move;
+    bool zoc, ignores_zoc;
+    int32_t speed;
+    int32_t base_wait; /* or 0 */
+    int32_t charge;
+    int32_t hp, power;
+    int32_t reach_min, reach_max;
+} hx_unit_def;
+
+/* What play has made of a unit. */
+typedef struct {
+    int64_t left;          /* work before its next turn */
+    int64_t turns_taken;   /* turns it has ended */
+    int32_t haste_percent; /* 0 with no haste */
+    int32_t haste_turns;
+} hx_unit_progress;
+
+typedef struct {
+    hx_unit_def def;
+    hx_unit_progress progress;
+} hx_unit;
+
+/* ---- Battles ---- */
+
+typedef struct hx_battle hx_battle;
+
+typedef enum { HX_ORDER_WAIT, HX_ORDER_GAUGE } hx_order_method;
+
+typedef struct {
+    bool zoc, pass_allies;
+    hx_order_method order;
+    int32_t gauge;
+    struct {
+        int32_t idle, move, attack, both;
+    } weights;
+} hx_rules;
+
+/* What play has made of a battle. Units are numbered from 0 in the order they joined; a removal
+ * renumbers the later ones. */
+typedef struct {
+    int64_t time;
+    int64_t turn;       /* turns begun so far: it tells one turn from the next */
+    int32_t active;     /* HX_NO_UNIT only when there are no units */
+    const char *winner; /* or NULL */
+    /* The turn in progress: */
+    int32_t spent; /* movement points */
+    bool halted;   /* a zone of control has ended its walking */
+    bool attacked;
+    bool new_haste; /* the active unit's haste was given in it, so it does not count */
+} hx_progress;
+
+typedef struct {
+    int32_t terrain;
+    hx_cell at;
+} hx_terrain_change;
+
+typedef struct {
+    hx_rules rules;
+    uint32_t seed;
+    const hx_unit_def *units;
+    int32_t unit_count;
+    const hx_terrain_change *changes; /* laid over the map's own terrain */
+    int32_t change_count;
+    /* To resume a battle, give both; to start one, neither. */
+    const hx_progress *progress;
+    const hx_unit_progress *unit_progress; /* one for each unit */
+} hx_battle_def;
+
+hx_rules hx_rules_default(void);
+hx_unit_def hx_unit_default(const hx_rules *rules); /* id, team and at are yours to fill */
+
+/* A fault with an index is about that unit. */
+hx_status hx_battle_create(const hx_map *map, const hx_battle_def *def, hx_battle **battle,
+                           hx_fault *fault);
+/* A trial copy, at a cost that depends on the units alone. NULL when out of memory. */
+hx_battle *hx_battle_copy(const hx_battle *battle);
+void hx_battle_free(hx_battle *battle); /* takes NULL */
+/* Heap bytes it keeps alive, its map and any search tables included. Cheap. */
+size_t hx_battle_bytes(const hx_battle *battle);
+/* Whether every internal invariant holds. For tests. */
+bool hx_battle_is_sound(const hx_battle *battle);
+
+const hx_map *hx_battle_map(const hx_battle *battle);
+const hx_rules *hx_battle_rules(const hx_battle *battle);
+const hx_progress *hx_battle_progress(const hx_battle *battle);
+uint32_t hx_battle_seed(const hx_battle *battle);
+int32_t hx_battle_terrain(const hx_battle *battle, hx_cell cell);
+/* The cost for a class (NULL for none) to enter a cell, units aside; or HX_NO_ENTRY. */
+int32_t hx_battle_cost(const hx_battle *battle, hx_cell cell, const char *movement);
+/* On the map, passable for the class, and with no unit on it. */
+bool hx_battle_walkable(const hx_battle *battle, hx_cell cell, const char *movement);
+/* The first cell after `after` (start with HX_NO_CELL) whose terrain differs from that in `other`,
+ * a battle on the same map, or from the map's own if `other` is NULL. HX_NO_CELL at the end. */
+hx_cell hx_battle_next_change(const hx_battle *battle, const hx_battle *other, hx_cell after);
+
+int32_t hx_unit_count(const hx_battle *battle);
+const hx_unit *hx_unit_get(const hx_battle *battle, int32_t unit);
+int32_t hx_unit_find(const hx_battle *battle, const char *id); /* or HX_NO_UNIT */
+int32_t hx_unit_at(const hx_battle *battle, hx_cell cell);     /* or HX_NO_UNIT */
+int32_t hx_unit_move_left(const hx_battle *battle, int32_t unit);
+int64_t hx_unit_wait(const hx_battle *battle, int32_t unit);
+
+/* ---- Scratch ---- */
+
+/* One thread's working memory. It grows to fit the largest map it has served. */
+typedef struct hx_scratch hx_scratch;
+
+hx_scratch *hx_scratch_create(void); /* NULL when out of memory */
+void hx_scratch_free(hx_scratch *scratch);
+/* Allows this many more cells to be searched, over all later calls; past that they fail with
+ * HX_TOO_MUCH_WORK. A new scratch has no bound. */
+void hx_scratch_allow(hx_scratch *scratch, int64_t cells);
+/* Counts work of the caller's own against the same budget. False once it has run out. */
+bool hx_scratch_spend(hx_scratch *scratch, int64_t cells);
+
+/* ---- Queries ----
+ * `unit` must be a unit of the battle. Those without a fault parameter fail only with HX_NO_MEMORY
+ * or HX_TOO_MUCH_WORK. */
+
+typedef struct {
+    hx_cell cell;
+    uint32_t from; /* the index of the entry it is entered from */
+    uint16_t cost;
+    bool zoc;     /* entering it ends the walk */
+    bool through; /* an ally's cell: crossed, never stopped on */
+} hx_reached;
+
+typedef struct {
+    const hx_reached *cells; /* the first is the origin */
+    int32_t count;
+} hx_range;
+
+hx_status hx_query_range(const hx_battle *battle, hx_scratch *scratch, int32_t unit,
+                         hx_range *range);
+
+/* A walk within one turn, without the cell it starts on. */
+typedef struct {
+    const hx_cell *cells;
+    int32_t count;
+    int32_t cost;
+} hx_walk;
+
+/* The cheapest walk this turn through each of `stops` in order; it ends on the last. When there is
+ * none, the status is HX_OUT_OF_RANGE, HX_OCCUPIED or HX_IMPASSABLE, and the fault's index is the
+ * stop. A stop on the way may be an ally's cell that the unit can cross. */
+hx_status hx_query_path(const hx_battle *battle, hx_scratch *scratch, int32_t unit,
+                        const hx_cell *stops, int32_t stop_count, hx_walk *walk, hx_fault *fault);
+
+/* Pairs of a cell and a unit: what targets, threat and danger answer with. */
+typedef struct {
+    hx_cell cell;
+    int32_t unit;
+} hx_pair;
+
+typedef struct {
+    const hx_pair *pairs;
+    int32_t count;
+} hx_pairs;
+
+/* Each hostile that the unit can attack this turn, with each cell to do it from; grouped by unit.
+ */
+hx_status hx_query_targets(const hx_battle *battle, hx_scratch *scratch, int32_t unit,
+                           hx_pairs *targets);
+/* Each cell that a unit of another team could attack, with each such unit; grouped by cell. */
+hx_status hx_query_threat(const hx_battle *battle, hx_scratch *scratch, const char *team,
+                          hx_pairs *threat);
+/* Each cell where the unit could stand and be attacked before its next turn; grouped by cell. */
+hx_status hx_query_danger(const hx_battle *battle, hx_scratch *scratch, int32_t unit,
+                          hx_pairs *danger);
+
+typedef struct {
+    bool visible;
+    const hx_hex *line; /* both ends included; a clear line if there is one; it may cross holes */
+    int32_t count;
+} hx_sight;
+
+hx_status hx_query_sight(const hx_battle *battle, hx_scratch *scratch, hx_cell from, hx_cell to,
+                         hx_sight *sight);
+
+typedef struct {
+    const hx_cell *cells;
+    int32_t count;
+} hx_cells;
+
+/* The cells within `radius` (0 to HX_MAX_REACH) that see `from`, itself included. */
+hx_status hx_query_view(const hx_battle *battle, hx_scratch *scratch, hx_cell from, int32_t radius,
+                        hx_cells *view);
+
+typedef enum { HX_STRATEGY_TURNS, HX_STRATEGY_STEPS } hx_strategy;
+
+/* All zero asks for the fewest turns to any hostile, with the default seed. */
+typedef struct {
+    hx_cell to;         /* or HX_NO_CELL */
+    const char *target; /* a unit id, or NULL; not together with `to` */
+    hx_strategy strategy;
+    bool has_seed;
+    uint32_t seed;
+} hx_plan_def;
+
+typedef enum { HX_PLAN_REACHABLE, HX_PLAN_BLOCKED, HX_PLAN_NO_ROUTE, HX_PLAN_NO_TARGET } hx_outlook;
+
+typedef struct {
+    hx_outlook outlook;
+    int32_t target; /* or HX_NO_UNIT */
+    uint32_t seed;  /* the one used */
+    const hx_walk *legs;
+    int32_t turns; /* the number of legs */
+} hx_plan;
+
+hx_status hx_query_plan(const hx_battle *battle, hx_scratch *scratch, int32_t unit,
+                        const hx_plan_def *def, hx_plan *plan, hx_fault *fault);
+/* Among equal cells a plan takes the one for which this is least. No two cells of a map tie. */
+uint64_t hx_plan_lot(uint32_t seed, hx_hex hex);
+
+typedef struct {
+    int64_t time;
+    int32_t unit;
+} hx_turn;
+
+typedef struct {
+    const hx_turn *turns;
+    int32_t count; /* n, or 0 with no units */
+} hx_order;
+
+/* The next `n` turns (1 to HX_MAX_TURNS). `weight` tries one for the active turn; 0 weighs it by
+ * what has been done in it. */
+hx_status hx_query_order(const hx_battle *battle, hx_scratch *scratch, int32_t n, int32_t weight,
+                         hx_order *order);
+
+/* ---- Actions ---- */
+
+typedef enum {
+    HX_MOVE,        /* unit; at, or else path */
+    HX_ATTACK,      /* unit, target, has_damage and damage */
+    HX_END_TURN,    /* unit (optional guard), weight (or 0) */
+    HX_AUTO,        /* unit (optional guard), plan; or teams, max_turns and plan with no goal */
+    HX_ADD_UNIT,    /* def */
+    HX_REMOVE_UNIT, /* unit */
+    HX_UPDATE_UNIT, /* unit, def: all of its new fields; def.id is not read */
+    HX_DELAY,       /* unit, ticks */
+    HX_HASTE,       /* unit, percent, turns */
+    HX_SET_TERRAIN, /* at, terrain */
+    HX_ACTION_COUNT
+} hx_action_type;
+
+typedef struct {
+    hx_action_type type;
+    const char *unit, *target;
+    hx_cell at;
+    const hx_cell *path;
+    int32_t path_count;
+    bool has_damage;
+    int32_t damage, weight, ticks, percent, turns;
+    hx_plan_def plan;
+    const char *const *teams;
+    int32_t team_count, max_turns;
+    hx_unit_def def;
+    const char *terrain;
+} hx_action;
+
+typedef enum {
+    HX_MOVED,        /* unit, at (where it began), walk */
+    HX_ATTACKED,     /* unit, target (whose hp is already lowered, to 0 at least), amount: damage */
+    HX_TURN_ENDED,   /* unit, amount: the weight */
+    HX_TURN_BEGAN,   /* unit */
+    HX_UNIT_ADDED,   /* unit */
+    HX_UNIT_REMOVED, /* unit, told just before it goes; defeated if its hp is 0 */
+    HX_UNIT_UPDATED, /* unit */
+    HX_DELAYED,      /* unit, amount: ticks */
+    HX_HASTED,       /* unit */
+    HX_TERRAIN_SET,  /* at */
+    HX_WON,
+    HX_EVENT_COUNT
+} hx_event_type;
+
+typedef struct {
+    hx_event_type type;
+    int32_t unit, target;
+    hx_cell at;
+    hx_walk walk;
+    int32_t amount;
+} hx_event;
+
+/* Hears each event as it happens, with the battle as the event leaves it. It may read the battle
+ * but must not use the scratch. */
+typedef struct {
+    void (*hear)(void *context, const hx_battle *battle, const hx_event *event);
+    void *context;
+} hx_listener;
+
+/* The one way a battle changes. `listener` may be NULL. After a failure the battle is sound but may
+ * be part-way through the action: for all or nothing, apply to a copy and keep it on success. */
+hx_status hx_battle_apply(hx_battle *battle, hx_scratch *scratch, const hx_action *action,
+                          const hx_listener *listener, hx_fault *fault);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
