@@ -1,0 +1,8 @@
+/* `hexturn import`: prints a hexagonal Tiled map as a battle setup. */
+#ifndef IMPORT_IMPORT_H
+#define IMPORT_IMPORT_H
+
+/* Runs the command, whose own name is argv[0], and returns the process's exit status. */
+int import_command(int argc, char **argv);
+
+#endif
