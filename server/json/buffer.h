@@ -1,0 +1,75 @@
+/* An append-only run of bytes: the one writer of replies and stored documents.
+ *
+ * A zeroed buffer is empty. Running out of memory sets `failed` and drops what could not be added,
+ * so a writer appends freely and checks once at the end. */
+#ifndef JSON_BUFFER_H
+#define JSON_BUFFER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+struct buffer {
+    char *bytes; /* from malloc, so its owner may hand it on; not NUL-terminated */
+    size_t length, capacity;
+    bool failed;
+};
+
+void buffer_free(struct buffer *out);  /* leaves it zeroed */
+void buffer_clear(struct buffer *out); /* empties it and keeps its memory */
+
+char *buffer_grow(struct buffer *out, size_t size);
+
+/* Room for `size` more bytes, or NULL. Fill some of it, then say where you stopped. */
+static inline char *buffer_reserve(struct buffer *out, size_t size)
+{
+    return size < out->capacity - out->length ? out->bytes + out->length : buffer_grow(out, size);
+}
+
+static inline void buffer_commit(struct buffer *out, const char *end)
+{
+    out->length = (size_t)(end - out->bytes);
+}
+
+static inline void buffer_append(struct buffer *out, const void *bytes, size_t size)
+{
+    char *room = buffer_reserve(out, size);
+    if (room) {
+        memcpy(room, bytes, size);
+        out->length += size;
+    }
+}
+
+/* Text as it is. */
+static inline void buffer_text(struct buffer *out, const char *text)
+{
+    buffer_append(out, text, strlen(text));
+}
+
+/* A comma, unless an array or object has just been opened. */
+static inline void buffer_comma(struct buffer *out)
+{
+    if (out->length && out->bytes[out->length - 1] != '[' && out->bytes[out->length - 1] != '{')
+        buffer_text(out, ",");
+}
+
+void buffer_format(struct buffer *out, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* Each of these appends `before` as it is, such as ",\"hp\":", and then a JSON value. */
+void buffer_integer(struct buffer *out, const char *before, int64_t value);
+void buffer_boolean(struct buffer *out, const char *before, bool value);
+void buffer_string(struct buffer *out, const char *before, const char *text); /* NULL is null */
+
+/* The contents as a C string that lives until the next append; NULL if the buffer has failed. */
+const char *buffer_terminate(struct buffer *out);
+
+/* The two below write into reserved room, and return where they stopped. */
+
+#define PUT_TEXT(to, literal) ((char *)mempcpy(to, literal, sizeof(literal) - 1))
+
+#define PUT_INTEGER_ROOM 20
+char *put_integer(char *to, int64_t value);
+
+#endif

@@ -1,0 +1,40 @@
+/* Tables that declare a request's fields once, for bodies (decode.h) and query strings (url.h).
+ *
+ * A table ends with {0} and fills the members of one struct. What is absent is left as it was, so
+ * the struct's first contents are the defaults:
+ *
+ *     struct page { int32_t limit; const char *after; } page = {.limit = 100};
+ *     static const struct field fields[] = {
+ *         {"limit", FIELD_INTEGER, FIELD_AT(struct page, limit), .min = 1, .max = 1000},
+ *         {"after", FIELD_NAME, FIELD_AT(struct page, after)},
+ *         {0},
+ *     }; */
+#ifndef JSON_FIELD_H
+#define JSON_FIELD_H
+
+#include "json/problem.h"
+
+enum field_type {
+    FIELD_INTEGER, /* int32_t or int64_t, from `min` to `max` */
+    FIELD_BOOLEAN, /* bool */
+    FIELD_NAME,    /* const char *: 1 to HX_MAX_NAME bytes that live as long as the request */
+    FIELD_CHOICE,  /* an enum: the index in `choices` */
+    FIELD_CELL,    /* hx_cell, on the map */
+    /* What the caller reads further: a const char * in a URL, a const cJSON * in a body. */
+    FIELD_ANY,
+    FIELD_OBJECT, /* bodies only */
+    FIELD_ARRAY,  /* bodies only; of at most `max` items, if that is set */
+};
+
+struct field {
+    const char *name;
+    enum field_type type;
+    size_t offset, size;
+    bool required;
+    int64_t min, max;
+    const char *const *choices; /* ends with NULL */
+};
+
+#define FIELD_AT(type, member) .offset = offsetof(type, member), .size = sizeof(((type *)0)->member)
+
+#endif

@@ -1,0 +1,14 @@
+/* Whom a request acts as. */
+#ifndef JSON_SEAT_H
+#define JSON_SEAT_H
+
+#include "core/hexturn.h"
+
+enum seat_role { SEAT_SPECTATOR, SEAT_TEAM, SEAT_MASTER };
+
+struct seat {
+    enum seat_role role;
+    char team[HX_MAX_NAME + 1]; /* empty but for SEAT_TEAM */
+};
+
+#endif

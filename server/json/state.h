@@ -1,0 +1,21 @@
+/* A battle as clients see it. */
+#ifndef JSON_STATE_H
+#define JSON_STATE_H
+
+#include "core/hexturn.h"
+#include "json/buffer.h"
+
+/* One version of a battle, and the working memory of the thread that is asking about it. */
+struct view {
+    const hx_battle *battle;
+    const char *id;
+    int64_t version;
+    hx_scratch *scratch;
+};
+
+/* {"id", "version", "seed", "time", "active", "winner", "rules", "units"} */
+void state_write(struct buffer *out, const struct view *view);
+/* The same without the closing brace, for a caller with more to add. */
+void state_write_open(struct buffer *out, const struct view *view);
+
+#endif
