@@ -5,8 +5,9 @@
 #ifndef ROUTES_CALL_H
 #define ROUTES_CALL_H
 
-#include "core/hexturn.h"
-#include "json/json.h"
+#include "store/store.h"
+#include "json/seat.h"
+#include "json/url.h"
 
 typedef enum {
     LANE_FAST,    /* an HTTP thread: a small work budget, and no blocking */
@@ -16,17 +17,15 @@ typedef enum {
 
 typedef enum {
     ROUTE_DONE,          /* the reply is filled in */
-    ROUTE_AGAIN,         /* run me again, on any lane */
     ROUTE_NEEDS_WAITING, /* run me again where I may block; only from the fast lane */
     ROUTE_NEEDS_HEAVY,   /* run me again with the full budget */
-    ROUTE_PARKED,        /* someone will call route_wake, exactly once */
+    ROUTE_PARKED,        /* the store said STORE_PENDING, and will wake the call */
 } route_step;
 
 /* Its text lives until the reply has been sent. */
 typedef struct {
     const char *method; /* HEAD arrives as GET */
-    const char *path;   /* as sent, still percent-encoded */
-    const char *query;  /* the same, without the '?'; "" when there is none */
+    const char *target; /* the path and query as sent, still percent-encoded */
     const char *body;   /* followed by a NUL; "" when there is none */
     size_t body_length;
     const char *authorization, *if_match, *idempotency_key, *last_event_id; /* or NULL */
@@ -38,7 +37,8 @@ typedef struct {
     const char *content_type; /* static text; NULL for JSON */
     int64_t version;          /* sent as the ETag; starts as -1, for none */
     char location[64];        /* or "" */
-    json_buffer body;
+    char allow[40];           /* or "" */
+    struct buffer body;       /* if it has failed, the router replies no_memory */
 } route_reply;
 
 typedef struct route_call route_call;
@@ -48,21 +48,23 @@ struct route_call {
     route_reply reply;
 
     /* What the router has checked and found. */
-    const char *battle_id;       /* NULL outside /v1/battles/{id} */
-    json_seat seat;              /* allowed to use this route; a team is held to it by json */
-    const char *credential;      /* names the caller's seat without any secret: the scope of an
-                                    idempotency key is this and request.path */
-    struct store *store;
-    struct store_battle *battle; /* that battle, held for as long as the call lives */
+    const struct router *router;
+    const struct route *route;
+    char battle_id[STORE_ID_LENGTH + 1]; /* "" outside /v1/battles/{id} */
+    struct seat seat;                    /* one that may use this route */
+    /* Names the caller without any secret, for the scope of an idempotency key. */
+    char credential[HX_MAX_NAME + 8];
+
+    store_call stored; /* ready to use; the router ends it once the call is done */
 
     /* For this run only: not to be used once parked. */
+    const struct url *url;
     route_lane lane;
     hx_scratch *scratch; /* the lane's budget is already allowed */
 
-    /* The handler's own, kept from run to run. `release`, if set, is called once when the call
-     * ends, even if the client has gone. */
-    void *state;
-    void (*release)(void *state);
+    /* The caller's: see router.h. */
+    void (*wake)(route_call *call);
+    struct feed *feed;
 };
 
 /* Every call is run to ROUTE_DONE, even when its client leaves or the daemon is stopping. */
@@ -70,16 +72,11 @@ typedef route_step route_handler(route_call *call);
 
 /* Makes the problem the reply and returns ROUTE_DONE; but too_much_work before the heavy lane
  * returns ROUTE_NEEDS_HEAVY instead. */
-route_step route_refuse(route_call *call, const json_problem *problem);
-
-/* Ends a park with any step but ROUTE_PARKED. Any thread may fill in the reply and call this, even
- * before the handler has returned, so a handler must not touch a call it has handed over. It does
- * not block or run the handler itself, and the call may be gone when it returns. */
-void route_wake(route_call *call, route_step step);
+route_step route_refuse(route_call *call, const struct problem *problem);
 
 /* With an API key, appends `,"tokens":{...}` for the battle's teams to the reply's body, which must
- * end inside an open object; without one, nothing. Any thread. Tokens are never to be stored: add
- * them after the reply is saved for its idempotency key, and again when it is repeated. */
+ * end inside an open object; without one, nothing. Tokens are never to be stored: add them after
+ * the reply is saved for its idempotency key, and again when it is repeated. */
 void route_append_tokens(route_call *call, const char *battle_id, const hx_battle *battle);
 
 #endif
