@@ -1,6 +1,6 @@
 // Helpers for drawing a battle. They need no server and no DOM.
 
-export * from "./screen/cursor.js";
-export * from "./screen/motion.js";
-export * from "./screen/offset.js";
-export * from "./screen/projection.js";
+export * from './screen/cursor.js';
+export * from './screen/motion.js';
+export * from './screen/offset.js';
+export * from './screen/projection.js';

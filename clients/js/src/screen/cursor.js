@@ -1,6 +1,6 @@
 // A cursor for four arrow keys on a grid with six directions.
 
-import { cellToOffset, offsetToCell } from "./offset.js";
+import { cellToOffset, offsetToCell } from './offset.js';
 
 /** @typedef {"up" | "down" | "left" | "right"} Way */
 
@@ -26,9 +26,9 @@ import { cellToOffset, offsetToCell } from "./offset.js";
  * @returns {import("./offset.js").Hex}
  */
 export function moveCursor(grid, from, way, { wrap = true, walkable = () => true } = {}) {
-  const axis = way === "left" || way === "right" ? "col" : "row";
-  const sign = way === "left" || way === "up" ? -1 : 1;
-  const length = axis === "col" ? grid.columns : grid.rows;
+  const axis = way === 'left' || way === 'right' ? 'col' : 'row';
+  const sign = way === 'left' || way === 'up' ? -1 : 1;
+  const length = axis === 'col' ? grid.columns : grid.rows;
   const offset = cellToOffset(grid.layout, from);
 
   let index = offset[axis] - grid.origin[axis];

@@ -1,6 +1,6 @@
 // Sprites on the move: which way they face, where they are each frame, and which is in front.
 
-import { cellToPixel } from "./projection.js";
+import { cellToPixel } from './projection.js';
 
 /**
  * Which of four ways a sprite on `from` faces to look at `to`, at any distance: along the axis with
@@ -13,8 +13,8 @@ import { cellToPixel } from "./projection.js";
 export function facing(projection, from, to) {
   const step = { q: to.q - from.q, r: to.r - from.r };
   const { x, y } = cellToPixel({ ...projection, left: 0, top: 0 }, step);
-  if (x !== 0 && Math.abs(x) >= Math.abs(y)) return x < 0 ? "left" : "right";
-  return y < 0 ? "up" : "down";
+  if (x !== 0 && Math.abs(x) >= Math.abs(y)) return x < 0 ? 'left' : 'right';
+  return y < 0 ? 'up' : 'down';
 }
 
 /**

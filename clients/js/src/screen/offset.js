@@ -6,7 +6,7 @@
 
 /** @param {Layout} layout */
 export function isFlatTop(layout) {
-  return layout.endsWith("q");
+  return layout.endsWith('q');
 }
 
 /**
@@ -15,7 +15,7 @@ export function isFlatTop(layout) {
  * @param {number} line
  */
 function drift(layout, line) {
-  return (line + (layout.startsWith("odd") ? -(line & 1) : line & 1)) / 2;
+  return (line + (layout.startsWith('odd') ? -(line & 1) : line & 1)) / 2;
 }
 
 /**

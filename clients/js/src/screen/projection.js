@@ -1,6 +1,6 @@
 // Cells to pixels and back.
 
-import { isFlatTop } from "./offset.js";
+import { isFlatTop } from './offset.js';
 
 /** @typedef {{x: number, y: number}} Point */
 
