@@ -6,7 +6,8 @@ import Ajv from 'ajv/dist/2020.js';
 import { parse } from 'yaml';
 import { root } from './files.js';
 
-export const document = parse(readFileSync(join(root, 'api/openapi.yaml'), 'utf8'));
+const source = readFileSync(join(root, 'api/openapi.yaml'), 'utf8');
+export const document = parse(source, { maxAliasCount: -1 });
 
 /** Each operation of the document, with its `method`, `path` and the `pattern` of its URLs. */
 export const operations = Object.entries(document.paths).flatMap(([path, item]) =>
@@ -30,7 +31,9 @@ const ajv = new Ajv({
   inlineRefs: false,
   code: { optimize: false },
 });
-ajv.addSchema({ components: document.components }, 'api');
+// The document leaves replies open to later fields. Here a field it does not name is drift.
+const close = (_key, node) => (node?.properties ? { additionalProperties: false, ...node } : node);
+ajv.addSchema(JSON.parse(JSON.stringify({ components: document.components }, close)), 'api');
 const validators = new Map();
 
 /** What a `$ref` points at, or the object itself. */

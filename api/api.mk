@@ -1,0 +1,3 @@
+LINTS += lint-openapi
+lint-openapi: node-modules
+	@node tests/api/lint-openapi.js

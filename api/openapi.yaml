@@ -1,0 +1,1637 @@
+openapi: 3.1.0
+info:
+  title: hexturn
+  version: 0.1.0
+  summary: A rules server for hex tactics games
+  description: |
+    The server holds battles and answers what a tactics game asks: where a unit can walk, what an
+    enemy will do, and whose turn comes next.
+
+    - A body is read as JSON whatever its `Content-Type`. An unknown or repeated field or parameter
+      is refused by name. An optional field that is `null` counts as absent, except as a cost
+      (impassable) and in `set` (back to the default).
+    - `?pretty` indents any JSON reply. `HEAD` works wherever `GET` does.
+    - A refusal is an RFC 9457 problem, and changes nothing.
+    - Later versions may add fields to replies.
+
+    The examples are on `api/examples/skirmish.json`, with long lists cut short.
+servers:
+  - url: http://127.0.0.1:8080
+    description: The default address
+security:
+  - {}
+  - bearer: []
+tags:
+  - { name: battles, description: 'Creating, listing, reading and deleting battles.' }
+  - { name: map, description: 'Cells, terrain and sight.' }
+  - { name: units, description: 'What a unit can do, and what can be done to it.' }
+  - { name: play, description: 'Turn order, actions and previews.' }
+  - { name: history, description: 'What has happened, stored and live.' }
+  - { name: server, description: The daemon itself. }
+
+paths:
+  /v1/battles:
+    post:
+      operationId: createBattle
+      tags: [battles]
+      summary: Create a battle from a setup or an export
+      description: The body may be 16 MiB. On a server with a key, only the key may do this.
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: '#/components/schemas/Setup' }
+            example:
+              map: { rows: ['..f..', '.#f..'], terrain: { f: { name: forest, cost: 2 } } }
+              units:
+                - { id: hero, team: blue, at: { col: 0, row: 0 } }
+                - { id: orc, team: red, at: { col: 4, row: 1 }, speed: 80 }
+      responses:
+        '201':
+          description: The new battle's state, with its tokens if the server has a key.
+          headers:
+            ETag: { $ref: '#/components/headers/ETag' }
+            Location:
+              required: true
+              description: The battle's URL.
+              schema: { type: string, pattern: '^/v1/battles/[^/]+$' }
+          content:
+            application/json:
+              schema: { $ref: '#/components/schemas/Battle' }
+              example: &battle
+                id: 5f0c9a7e41d2b8c36e1a0d94b7f3c258
+                version: 0
+                seed: 7
+                time: 20
+                active: hero
+                winner: null
+                rules: &rules
+                  zoc: true
+                  pass_allies: false
+                  order: wait
+                  gauge: 1000
+                  weights: { idle: 60, move: 80, attack: 100, both: 120 }
+                units:
+                  - id: hero
+                    team: blue
+                    at: { q: 0, r: 2 }
+                    move: 2
+                    movement: null
+                    zoc: true
+                    ignores_zoc: false
+                    speed: 50
+                    base_wait: null
+                    charge: 0
+                    hp: 10
+                    power: 3
+                    reach: [1, 1]
+                    data: { name: Hero, look: knight }
+                    wait: 0
+                    move_left: 2
+                    attacked: false
+                    haste: null
+        4XX: &problem { $ref: '#/components/responses/Problem' }
+        5XX: *problem
+    get:
+      operationId: listBattles
+      tags: [battles]
+      summary: List the battles
+      description: On a server with a key, only the key may do this.
+      parameters:
+        - name: after
+          in: query
+          description: The `next` of the page before.
+          schema: { type: string }
+        - name: limit
+          in: query
+          schema: { type: integer, minimum: 1, maximum: 1000, default: 100 }
+      responses:
+        '200':
+          description: A page of battles.
+          content:
+            application/json:
+              schema: { $ref: '#/components/schemas/BattleList' }
+              example:
+                battles:
+                  - { id: 5f0c9a7e41d2b8c36e1a0d94b7f3c258, version: 0, created: 1798914600, updated: 1798914600 }
+                next: null
+        4XX: *problem
+        5XX: *problem
+
+  /v1/battles/{battle}:
+    parameters: &inBattle
+      - $ref: '#/components/parameters/Battle'
+    get:
+      operationId: getBattle
+      tags: [battles]
+      summary: Read the state
+      responses:
+        '200':
+          description: The rules, the clock and every unit.
+          headers: &versioned
+            ETag: { $ref: '#/components/headers/ETag' }
+          content:
+            application/json:
+              schema: { $ref: '#/components/schemas/Battle' }
+              example: *battle
+        4XX: *problem
+        5XX: *problem
+    delete:
+      operationId: deleteBattle
+      tags: [battles]
+      summary: Delete the battle and its history
+      description: For the master only. The battle's event streams end.
+      parameters:
+        - $ref: '#/components/parameters/IfMatch'
+        - $ref: '#/components/parameters/IdempotencyKey'
+      responses:
+        '204': { description: The battle is gone. }
+        4XX: *problem
+        5XX: *problem
+
+  /v1/battles/{battle}/tokens:
+    parameters: *inBattle
+    get:
+      operationId: getTokens
+      tags: [battles]
+      summary: Fetch the tokens again
+      description: For the master only. Teams added since the battle began are included.
+      responses:
+        '200':
+          description: The tokens, or `null` on a server with no key.
+          headers: *versioned
+          content:
+            application/json:
+              schema: { $ref: '#/components/schemas/BattleTokens' }
+              example: { version: 0, tokens: null }
+        4XX: *problem
+        5XX: *problem
+
+  /v1/battles/{battle}/map:
+    parameters: *inBattle
+    get:
+      operationId: getMap
+      tags: [map]
+      summary: Read the map as it is now
+      parameters:
+        - name: form
+          in: query
+          description: '`tiles` lists each cell; `rows` is the compact form that a setup takes.'
+          schema: { type: string, enum: [tiles, rows], default: tiles }
+        - name: offset
+          in: query
+          description: The first tile id to list; the `next` of the page before.
+          schema: { type: integer, minimum: 0, default: 0 }
+        - name: limit
+          in: query
+          schema: { type: integer, minimum: 1, maximum: 65536, default: 65536 }
+      responses:
+        '200':
+          description: The map in the form asked for.
+          headers: *versioned
+          content:
+            application/json:
+              schema:
+                anyOf:
+                  - $ref: '#/components/schemas/TileMap'
+                  - $ref: '#/components/schemas/RowMap'
+              example:
+                version: 0
+                layout: odd-q
+                origin: { col: 0, row: 0 }
+                width: 9
+                height: 5
+                count: 45
+                terrain: { '.': { name: grass, cost: 1, costs: {}, opaque: false } }
+                tiles: [{ id: 0, q: 0, r: 0, col: 0, row: 0, terrain: '.' }]
+                next: 1
+        4XX: *problem
+        5XX: *problem
+
+  /v1/battles/{battle}/cells/{cell}:
+    parameters: *inBattle
+    get:
+      operationId: getCell
+      tags: [map]
+      summary: Read one cell
+      parameters:
+        - name: cell
+          in: path
+          required: true
+          schema: &cellText { $ref: '#/components/schemas/CellText' }
+          example: '0,2'
+        - $ref: '#/components/parameters/Walker'
+      responses:
+        '200':
+          description: The cell in every notation, and what is on it.
+          headers: *versioned
+          content:
+            application/json:
+              schema: { $ref: '#/components/schemas/CellDetails' }
+              example:
+                { version: 0, id: 2, q: 0, r: 2, col: 0, row: 2, terrain: '.', unit: hero, walkable: false, cost: 1 }
+        4XX: *problem
+        5XX: *problem
+
+  /v1/battles/{battle}/board:
+    parameters: *inBattle
+    get:
+      operationId: getBoard
+      tags: [map]
+      summary: Draw the battle as text
+      parameters:
+        - name: range
+          in: query
+          description: A unit whose range to draw.
+          schema: &name { $ref: '#/components/schemas/Name' }
+        - name: plan
+          in: query
+          description: A unit whose plan to draw.
+          schema: *name
+        - { name: strategy, in: query, schema: { $ref: '#/components/schemas/Strategy' } }
+        - name: labels
+          in: query
+          description: What to write in each cell.
+          schema: { type: string, enum: [axial, offset, ids, none], default: axial }
+        - name: ids
+          in: query
+          description: The same as `labels=ids`.
+          schema: { type: boolean, default: false }
+        - { name: at, in: query, description: The centre of the window drawn., schema: *cellText }
+        - name: width
+          in: query
+          description: The window's columns.
+          schema: { type: integer, minimum: 1, maximum: 128 }
+        - name: height
+          in: query
+          description: The window's rows.
+          schema: { type: integer, minimum: 1, maximum: 128 }
+        - name: color
+          in: query
+          description: Use ANSI colours.
+          schema: { type: boolean, default: false }
+      responses:
+        '200':
+          description: The hexes with their units, for a terminal.
+          headers: *versioned
+          content:
+            text/plain:
+              schema: { type: string }
+              example: |
+                .
+        4XX: *problem
+        5XX: *problem
+
+  /v1/battles/{battle}/neighbors:
+    parameters: *inBattle
+    get:
+      operationId: getNeighbors
+      tags: [map]
+      summary: List the walkable cells around a cell
+      parameters:
+        - { name: at, in: query, required: true, schema: *cellText, example: '0,2' }
+        - name: all
+          in: query
+          description: Also list the neighbours that are impassable or occupied.
+          schema: { type: boolean, default: false }
+        - $ref: '#/components/parameters/Walker'
+      responses:
+        '200':
+          description: The neighbours, in the order of the six directions.
+          headers: *versioned
+          content:
+            application/json:
+              schema: { $ref: '#/components/schemas/Neighbors' }
+              example: { version: 0, neighbors: [{ q: 0, r: 1, id: 1, dir: up, walkable: true }] }
+        4XX: *problem
+        5XX: *problem
+
+  /v1/battles/{battle}/sight:
+    parameters: *inBattle
+    get:
+      operationId: getSight
+      tags: [map]
+      summary: Draw a line of sight, or list a field of view
+      description: Give either `to` or `radius`. Sight is symmetric; only opaque terrain blocks it.
+      parameters:
+        - { name: from, in: query, required: true, schema: *cellText, example: '0,2' }
+        - { name: to, in: query, schema: *cellText, example: '1,2' }
+        - { name: radius, in: query, schema: { type: integer, minimum: 0, maximum: 64 } }
+      responses:
+        '200':
+          description: The line for `to`; the cells in view for `radius`.
+          headers: *versioned
+          content:
+            application/json:
+              schema:
+                anyOf:
+                  - $ref: '#/components/schemas/Sight'
+                  - $ref: '#/components/schemas/View'
+              example:
+                { version: 0, visible: true, distance: 1, line: [{ q: 0, r: 2 }, { q: 1, r: 2 }] }
+        4XX: *problem
+        5XX: *problem
+
+  /v1/battles/{battle}/units/{unit}/range:
+    parameters: &ofUnit
+      - $ref: '#/components/parameters/Battle'
+      - $ref: '#/components/parameters/Unit'
+    get:
+      operationId: getRange
+      tags: [units]
+      summary: List every cell the unit can stop on this turn
+      description: >-
+        The active unit walks with what it has left. Any other is asked about as if its turn had
+        just begun.
+      parameters:
+        - $ref: '#/components/parameters/Ids'
+      responses:
+        '200':
+          description: The range. Following `from` back to the origin gives a cell's path.
+          headers: *versioned
+          content:
+            application/json:
+              schema: { $ref: '#/components/schemas/Range' }
+              example:
+                version: 0
+                origin: { q: 0, r: 2 }
+                cells: [{ q: 0, r: 1, cost: 1, from: { q: 0, r: 2 } }]
+                through: []
+        4XX: *problem
+        5XX: *problem
+
+  /v1/battles/{battle}/units/{unit}/path:
+    parameters: *ofUnit
+    get:
+      operationId: getPath
+      tags: [units]
+      summary: Find the cheapest walk to a cell within this turn
+      parameters:
+        - { name: to, in: query, required: true, schema: *cellText, example: '0,0' }
+        - name: via
+          in: query
+          description: Cells to pass through in order, joined by `;`, as in `1,0;2,-1`.
+          schema: { type: string }
+        - $ref: '#/components/parameters/Ids'
+      responses:
+        '200':
+          description: The walk, or why there is none.
+          headers: *versioned
+          content:
+            application/json:
+              schema: { $ref: '#/components/schemas/Path' }
+              example:
+                version: 0
+                reachable: true
+                cost: 2
+                path: [{ q: 0, r: 1, dir: up }, { q: 0, r: 0, dir: up }]
+        4XX: *problem
+        5XX: *problem
+
+  /v1/battles/{battle}/units/{unit}/targets:
+    parameters: *ofUnit
+    get:
+      operationId: getTargets
+      tags: [units]
+      summary: List whom the unit can attack this turn, and from where
+      responses:
+        '200':
+          description: The targets.
+          headers: *versioned
+          content:
+            application/json:
+              schema: { $ref: '#/components/schemas/Targets' }
+              example: { version: 6, targets: [{ unit: orc, from: [{ q: 3, r: 1 }] }] }
+        4XX: *problem
+        5XX: *problem
+
+  /v1/battles/{battle}/units/{unit}/plan:
+    parameters: *ofUnit
+    get:
+      operationId: getPlan
+      tags: [units]
+      summary: Plan a route over as many turns as it takes
+      description: >-
+        The goal is the cell `to`, or the cells from which `target` can be attacked, or by default
+        those from which any hostile can. With no route, the legs lead as near as the unit can get.
+      parameters:
+        - { name: to, in: query, schema: *cellText, example: '0,0' }
+        - { name: target, in: query, schema: *name }
+        - { name: strategy, in: query, schema: { $ref: '#/components/schemas/Strategy' } }
+        - name: seed
+          in: query
+          description: Chooses among equal routes. By default, the seed that `auto` would use.
+          schema: &seed { $ref: '#/components/schemas/Seed' }
+        - $ref: '#/components/parameters/Ids'
+      responses:
+        '200':
+          description: The plan, one leg a turn.
+          headers: *versioned
+          content:
+            application/json:
+              schema: { $ref: '#/components/schemas/Plan' }
+              example:
+                version: 0
+                reachable: true
+                reason: null
+                turns: 1
+                target: null
+                seed: 7
+                legs: [{ cost: 2, path: [{ q: 0, r: 1, dir: up }, { q: 0, r: 0, dir: up }] }]
+        4XX: *problem
+        5XX: *problem
+
+  /v1/battles/{battle}/units/{unit}/danger:
+    parameters: *ofUnit
+    get:
+      operationId: getDanger
+      tags: [units]
+      summary: List where the unit could be attacked before its next turn
+      description: >-
+        Covers the unit's own cell and its range, each worked out with the unit standing there. A
+        hostile gets as many turns as the order gives it: none if slow, two if fast.
+      responses:
+        '200':
+          description: Only the cells that have an attacker.
+          headers: *versioned
+          content:
+            application/json:
+              schema: { $ref: '#/components/schemas/Threat' }
+              example: { version: 4, cells: [{ q: 3, r: 1, by: [orc] }] }
+        4XX: *problem
+        5XX: *problem
+
+  /v1/battles/{battle}/threat:
+    parameters: *inBattle
+    get:
+      operationId: getThreat
+      tags: [units]
+      summary: List the cells that a team's hostiles could attack in one turn
+      parameters:
+        - name: team
+          in: query
+          required: true
+          description: The team under threat.
+          schema: *name
+          example: blue
+      responses:
+        '200':
+          description: Each cell, whatever is on it, with who could attack it.
+          headers: *versioned
+          content:
+            application/json:
+              schema: { $ref: '#/components/schemas/Threat' }
+              example: { version: 0, cells: [{ q: 7, r: -1, by: [orc] }] }
+        4XX: *problem
+        5XX: *problem
+
+  /v1/battles/{battle}/order:
+    parameters: *inBattle
+    get:
+      operationId: getOrder
+      tags: [play]
+      summary: Forecast the next turns
+      parameters:
+        - name: n
+          in: query
+          description: How many turns.
+          schema: { type: integer, minimum: 1, maximum: 1000, default: 10 }
+        - name: weight
+          in: query
+          description: A weight to try for the active turn, in percent.
+          schema: { type: integer, minimum: 1, maximum: 10000 }
+      responses:
+        '200':
+          description: The turns, the active one first.
+          headers: *versioned
+          content:
+            application/json:
+              schema: { $ref: '#/components/schemas/Order' }
+              example:
+                version: 0
+                time: 20
+                order: [{ unit: hero, time: 20 }, { unit: wolf, time: 24 }, { unit: orc, time: 31 }]
+        4XX: *problem
+        5XX: *problem
+
+  /v1/battles/{battle}/actions:
+    parameters: *inBattle
+    post:
+      operationId: act
+      tags: [play]
+      summary: Apply one action, or an array of them as a whole or not at all
+      description: The version rises by 1. The reply comes once the change is stored.
+      parameters:
+        - $ref: '#/components/parameters/IfMatch'
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              anyOf:
+                - $ref: '#/components/schemas/Action'
+                - $ref: '#/components/schemas/Actions'
+            example:
+              - { type: move, unit: hero, to: { q: 0, r: 1 } }
+              - { type: end_turn, unit: hero }
+      responses:
+        '200':
+          description: What happened. The log and the event stream carry the same entry.
+          headers: *versioned
+          content:
+            application/json:
+              schema: { $ref: '#/components/schemas/Entry' }
+              example: &entry
+                version: 1
+                time: 24
+                active: wolf
+                events:
+                  - type: moved
+                    unit: hero
+                    from: { q: 0, r: 2 }
+                    to: { q: 0, r: 1 }
+                    path: [{ q: 0, r: 1, dir: up }]
+                    cost: 1
+                    move_left: 1
+                  - { type: turn_ended, unit: hero, weight: 80 }
+                  - { type: turn_began, unit: wolf, time: 24 }
+        4XX: *problem
+        5XX: *problem
+
+  /v1/battles/{battle}/preview:
+    parameters: *inBattle
+    post:
+      operationId: preview
+      tags: [play]
+      summary: Try actions, then ask about the result, changing nothing
+      description: Anyone who may read the battle may preview any action but `undo`.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: '#/components/schemas/PreviewRequest' }
+            example: { actions: [{ type: end_turn }], queries: ['order?n=1'] }
+      responses:
+        '200':
+          description: The events the actions would give, and each query's reply or problem.
+          headers: *versioned
+          content:
+            application/json:
+              schema: { $ref: '#/components/schemas/Preview' }
+              example:
+                version: 0
+                time: 24
+                active: wolf
+                events:
+                  - { type: turn_ended, unit: hero, weight: 60 }
+                  - { type: turn_began, unit: wolf, time: 24 }
+                results: [{ version: 0, time: 24, order: [{ unit: wolf, time: 24 }] }]
+        4XX: *problem
+        5XX: *problem
+
+  /v1/battles/{battle}/log:
+    parameters: *inBattle
+    get:
+      operationId: getLog
+      tags: [history]
+      summary: Read what has happened
+      parameters:
+        - name: since
+          in: query
+          description: Give the entries after this version.
+          schema: { type: integer, minimum: 0, default: 0 }
+        - name: limit
+          in: query
+          description: A page also ends after 1 MiB.
+          schema: { type: integer, minimum: 1, maximum: 1000, default: 1000 }
+      responses:
+        '200':
+          description: A page of entries, oldest first.
+          headers: *versioned
+          content:
+            application/json:
+              schema: { $ref: '#/components/schemas/Log' }
+              example: { version: 1, entries: [*entry], next: null }
+        4XX: *problem
+        5XX: *problem
+
+  /v1/battles/{battle}/events:
+    parameters: *inBattle
+    get:
+      operationId: streamEvents
+      tags: [history]
+      summary: Follow the battle live, as server-sent events
+      description: >-
+        Each message's `data` is an `Entry` and its `id` is the version. A comment is sent at once,
+        and as a heartbeat every 15 seconds. The stream ends when the battle is deleted.
+      parameters:
+        - name: since
+          in: query
+          description: Start with the entries after this version. By default, start from now.
+          schema: { type: integer, minimum: 0 }
+        - name: Last-Event-ID
+          in: header
+          description: The same as `since`, which it overrides.
+          schema: { type: integer, minimum: 0 }
+      responses:
+        '200':
+          description: The stream.
+          content:
+            text/event-stream:
+              schema: { type: string }
+              example: |+
+                id: 1
+                data: {"version":1,"time":20,"active":"hero","events":[{"type":"delayed","unit":"orc","ticks":5,"wait":16}]}
+
+        4XX: *problem
+        5XX: *problem
+
+  /v1/battles/{battle}/export:
+    parameters: *inBattle
+    get:
+      operationId: exportBattle
+      tags: [history]
+      summary: Export the battle as one document that creating a battle takes
+      parameters:
+        - name: history
+          in: query
+          description: With `false`, only the present state, which always fits the body limit.
+          schema: { type: boolean, default: true }
+      responses:
+        '200':
+          description: A setup with `format`, and `log`, `progress` or both.
+          headers: *versioned
+          content:
+            application/json:
+              schema: { $ref: '#/components/schemas/Setup' }
+              example:
+                format: 1
+                version: 1
+                map: { layout: odd-q, rows: ['...', '...', '...'] }
+                units: [{ id: hero, team: blue, at: { q: 0, r: 2 }, speed: 50 }]
+                rules: *rules
+                seed: 7
+                log: [*entry]
+        4XX: *problem
+        5XX: *problem
+
+  /healthz:
+    get:
+      operationId: getHealth
+      tags: [server]
+      summary: Check that the server and its store work
+      security: []
+      responses:
+        '200':
+          description: They do.
+          content:
+            application/json:
+              schema: { $ref: '#/components/schemas/Health' }
+              example: { status: ok }
+        4XX: *problem
+        5XX: *problem
+
+  /metrics:
+    get:
+      operationId: getMetrics
+      tags: [server]
+      summary: Read metrics in Prometheus format
+      description: On a server with a key, only the key may do this.
+      responses:
+        '200':
+          description: The metrics.
+          content:
+            text/plain:
+              schema: { type: string }
+              example: |
+                # TYPE hexturn_streams gauge
+                hexturn_streams 0
+        4XX: *problem
+        5XX: *problem
+
+  /openapi.yaml:
+    get:
+      operationId: getOpenApi
+      tags: [server]
+      summary: Fetch this document
+      security: []
+      responses:
+        '200':
+          description: The document.
+          content:
+            application/yaml:
+              schema: { type: string }
+              example: 'openapi: 3.1.0'
+        '304': { description: '`If-None-Match` names the current document.' }
+        4XX: *problem
+
+  /:
+    get:
+      operationId: getBrowserClient
+      tags: [server]
+      summary: Open the browser client
+      security: []
+      responses:
+        '200':
+          description: The page.
+          content:
+            text/html:
+              schema: { type: string }
+              example: <!doctype html>
+        '304': { description: '`If-None-Match` names the current page.' }
+        4XX: *problem
+
+components:
+  securitySchemes:
+    bearer:
+      type: http
+      scheme: bearer
+      description: >-
+        The server's key, or one battle's master, team or spectator token. A server on loopback
+        with no key needs neither, and treats every caller as the master.
+
+  parameters:
+    Battle:
+      name: battle
+      in: path
+      required: true
+      description: The battle's id.
+      schema: { type: string }
+      example: 5f0c9a7e41d2b8c36e1a0d94b7f3c258
+    Unit:
+      name: unit
+      in: path
+      required: true
+      description: The unit's id, percent-encoded.
+      schema: *name
+      example: hero
+    Walker:
+      name: unit
+      in: query
+      description: A unit whose movement class decides the cost.
+      schema: *name
+    Ids:
+      name: ids
+      in: query
+      description: Give each cell's tile id too.
+      schema: { type: boolean, default: false }
+    IfMatch:
+      name: If-Match
+      in: header
+      description: The version the write is meant for, as in `"7"`. Any other gives 412.
+      schema: { type: string }
+    IdempotencyKey:
+      name: Idempotency-Key
+      in: header
+      description: >-
+        Makes a retry safe: a repeat gives the first 2xx reply again. It is scoped to the
+        credential and URL, kept for a day at least, and looked up before `If-Match`.
+      schema: { type: string, minLength: 1, maxLength: 255 }
+
+  headers:
+    ETag:
+      required: true
+      description: The battle's version, in quotes.
+      schema: { type: string, pattern: '^"[0-9]+"$' }
+
+  responses:
+    Problem:
+      description: >-
+        400 unreadable; 401 and 403 access; 404 no such battle, unit in the path, or route; 405
+        wrong method; 409 against the rules; 412 stale; 413 too large; 422 invalid; 500 damaged
+        store or a bug; 503 full or unavailable.
+      content:
+        application/problem+json:
+          schema: { $ref: '#/components/schemas/Problem' }
+          example:
+            status: 409
+            title: Conflict
+            code: not_active
+            detail: It is the turn of "hero", not of "orc".
+            pointer: /unit
+
+  schemas:
+    # ---- Small values ----
+    Name:
+      description: Any text of 1 to 64 bytes of UTF-8.
+      type: string
+      minLength: 1
+      maxLength: 64
+    Version:
+      description: Starts at 0 and rises by 1 with each accepted write.
+      type: integer
+      minimum: 0
+    Seed: { type: integer, minimum: 0, maximum: 4294967295 }
+    Layout:
+      description: Which columns (`q`, flat tops) or rows (`r`, pointy tops) are shifted.
+      type: string
+      enum: [odd-q, even-q, odd-r, even-r]
+    Direction:
+      description: '`up` and `down` occur on flat-top maps, `left` and `right` on pointy-top ones.'
+      type: string
+      enum: [up, right_up, right, right_down, down, left_down, left, left_up]
+    Strategy:
+      description: '`turns` takes the fewest turns; `steps` the cheapest route, however many.'
+      type: string
+      enum: [turns, steps]
+      default: turns
+    Reach:
+      description: The least and greatest distance of an attack.
+      type: array
+      items: { type: integer, minimum: 1, maximum: 64 }
+      minItems: 2
+      maxItems: 2
+
+    # ---- Cells ----
+    Cell:
+      description: Axial coordinates.
+      type: object
+      required: [q, r]
+      properties:
+        q: &coordinate { type: integer }
+        r: *coordinate
+    Offset:
+      description: A column and row, read by the map's layout.
+      type: object
+      required: [col, row]
+      properties: { col: *coordinate, row: *coordinate }
+    TileId:
+      description: 0, 1, 2 and so on, by rising `q`, then rising `r`. It never changes.
+      type: integer
+      minimum: 0
+    AnyCell:
+      description: A cell in a request body.
+      anyOf:
+        - &cell { $ref: '#/components/schemas/Cell' }
+        - $ref: '#/components/schemas/Offset'
+        - &tileId { $ref: '#/components/schemas/TileId' }
+    CellText:
+      description: A cell in a URL, as `q,r` or a tile id.
+      type: string
+      pattern: '^(-?[0-9]+,-?[0-9]+|[0-9]+)$'
+    Step:
+      description: A cell entered, and the way it was entered. `id` comes with `ids=true`.
+      type: object
+      required: [q, r, dir]
+      properties:
+        q: *coordinate
+        r: *coordinate
+        id: *tileId
+        dir: { $ref: '#/components/schemas/Direction' }
+    Steps:
+      description: A walk, without the cell it starts on.
+      type: array
+      items: { $ref: '#/components/schemas/Step' }
+
+    # ---- Setups ----
+    Setup:
+      type: object
+      additionalProperties: false
+      required: [map]
+      properties:
+        map: { $ref: '#/components/schemas/MapSetup' }
+        units:
+          description: In the order of joining, which breaks ties in the turn order.
+          type: [array, 'null']
+          maxItems: 4096
+          items: { $ref: '#/components/schemas/UnitSetup' }
+        rules: { anyOf: [{ $ref: '#/components/schemas/RulesSetup' }, &none { type: 'null' }] }
+        seed: { description: Random if absent., anyOf: [*seed, *none] }
+        format: { description: In an export., enum: [1, null] }
+        version: &ignoredVersion
+          description: Ignored, so that a reply can be sent back as it is.
+          type: [integer, 'null']
+        log:
+          description: In an export with history. Every entry since this setup.
+          type: [array, 'null']
+          items: { $ref: '#/components/schemas/ExportedEntry' }
+        progress: { anyOf: [{ $ref: '#/components/schemas/Progress' }, *none] }
+    Progress:
+      description: In an export, what play had made of the battle at this setup.
+      type: object
+      additionalProperties: false
+      required: [time, turn, active, winner, spent, halted, attacked, new_haste, units]
+      properties:
+        time: { type: integer, minimum: 0, maximum: 1000000000000000 }
+        turn: { description: The turns begun., type: integer, minimum: 0 }
+        active: { anyOf: [*name, *none] }
+        winner: { anyOf: [*name, *none] }
+        spent: { description: The active unit's movement points., type: integer, minimum: 0 }
+        halted: { description: A zone of control has ended its walking., type: boolean }
+        attacked: { type: boolean }
+        new_haste: { description: Its haste was given in this turn., type: boolean }
+        units:
+          description: One for each unit, in the same order.
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [left, turns_taken, haste]
+            properties:
+              left: { description: The work before its next turn., type: integer }
+              turns_taken: { type: integer, minimum: 0 }
+              haste: { anyOf: [{ $ref: '#/components/schemas/Haste' }, *none] }
+    MapSetup:
+      description: Give `rows` or `cells`. The bounding box may be 1024 columns by 1024 rows.
+      type: object
+      additionalProperties: false
+      properties:
+        layout:
+          description: '`odd-q` if absent.'
+          anyOf: [&layout { $ref: '#/components/schemas/Layout' }, *none]
+        rows:
+          description: Each character is a terrain key, and a space is no cell.
+          type: [array, 'null']
+          items: { type: string }
+        origin:
+          description: Where the first character of `rows` lies. 0, 0 if absent.
+          anyOf: [{ $ref: '#/components/schemas/Offset' }, *none]
+        legend:
+          description: Gives a character of `rows` a terrain key of any name.
+          type: [object, 'null']
+          additionalProperties: *name
+        cells:
+          type: [array, 'null']
+          items: { $ref: '#/components/schemas/CellSetup' }
+        terrain:
+          description: By key. `.` (cost 1) and `#` (impassable, opaque) are built in.
+          type: [object, 'null']
+          additionalProperties: { $ref: '#/components/schemas/TerrainSetup' }
+        version: *ignoredVersion
+    CellSetup:
+      description: Give `q` and `r`, or `col` and `row`. The terrain is `.` if absent.
+      type: object
+      additionalProperties: false
+      properties:
+        q: &optionalCoordinate { type: [integer, 'null'] }
+        r: *optionalCoordinate
+        col: *optionalCoordinate
+        row: *optionalCoordinate
+        terrain: &optionalName { anyOf: [*name, *none] }
+    TerrainSetup:
+      type: object
+      additionalProperties: false
+      properties:
+        name: *optionalName
+        cost: &cost
+          description: The points it takes to enter, 1 if absent. `null` is impassable.
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 1000
+        costs:
+          description: The cost by movement class.
+          type: [object, 'null']
+          additionalProperties: *cost
+        opaque: { description: Blocks sight., type: [boolean, 'null'], default: false }
+    RulesSetup:
+      type: object
+      additionalProperties: false
+      properties:
+        zoc: { description: Zones of control apply., type: [boolean, 'null'], default: true }
+        pass_allies:
+          description: A unit may cross its own team's units.
+          type: [boolean, 'null']
+          default: false
+        order: { enum: [wait, gauge, null], default: wait }
+        gauge: { type: [integer, 'null'], minimum: 1, maximum: 1000000000, default: 1000000 }
+        weights:
+          description: What a turn weighs by what was done in it, in percent. Each is 100 if absent.
+          type: [object, 'null']
+          additionalProperties: false
+          properties:
+            idle: &optionalPercent { type: [integer, 'null'], minimum: 1, maximum: 10000 }
+            move: *optionalPercent
+            attack: *optionalPercent
+            both: *optionalPercent
+    UnitSetup:
+      type: object
+      additionalProperties: false
+      required: [id, team, at]
+      properties:
+        id: *name
+        team: *name
+        at: &anyCell { $ref: '#/components/schemas/AnyCell' }
+        move: &move
+          description: Movement points a turn.
+          type: [integer, 'null']
+          minimum: 0
+          maximum: 1000
+          default: 2
+        movement: &movement
+          description: The class looked up in a terrain's `costs`.
+          anyOf: [*name, *none]
+        zoc: &zoc { description: Exerts a zone of control., type: [boolean, 'null'], default: true }
+        ignores_zoc: &ignoresZoc { type: [boolean, 'null'], default: false }
+        speed: &speed
+          description: At most the gauge. If absent, 100 or the gauge, whichever is less.
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 1000000000
+        base_wait: &baseWait
+          description: Under the `wait` order, the ticks between turns, in place of `speed`.
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 1000000000
+        charge: &charge
+          description: How full its gauge is on joining.
+          type: [integer, 'null']
+          minimum: 0
+          maximum: 1000000000
+          default: 0
+        hp: &hp { type: [integer, 'null'], minimum: 1, maximum: 1000000000, default: 10 }
+        power: &power { type: [integer, 'null'], minimum: 0, maximum: 1000000000, default: 1 }
+        reach: &reach
+          description: '`[1, 1]` if absent.'
+          anyOf: [{ $ref: '#/components/schemas/Reach' }, *none]
+        data: &data { description: 'Any JSON of up to 16 KiB. Kept and returned, never read.' }
+    UnitChanges:
+      description: The fields to change. `null` puts one back to its default.
+      type: object
+      additionalProperties: false
+      properties:
+        team: *name
+        at: *anyCell
+        move: *move
+        movement: *movement
+        zoc: *zoc
+        ignores_zoc: *ignoresZoc
+        speed: *speed
+        base_wait: *baseWait
+        charge: *charge
+        hp: *hp
+        power: *power
+        reach: *reach
+        data: *data
+
+    # ---- State ----
+    Battle:
+      type: object
+      required: [id, version, seed, time, active, winner, rules, units]
+      properties:
+        id: { type: string }
+        version: &version { $ref: '#/components/schemas/Version' }
+        seed: *seed
+        time: &count { type: integer, minimum: 0 }
+        active: &active
+          description: The unit whose turn it is. `null` in a battle with no units.
+          anyOf: [*name, *none]
+        winner: { description: The one team left., anyOf: [*name, *none] }
+        rules: { $ref: '#/components/schemas/Rules' }
+        units: { type: array, items: &unit { $ref: '#/components/schemas/Unit' } }
+        tokens: { $ref: '#/components/schemas/Tokens' }
+    Rules:
+      type: object
+      required: [zoc, pass_allies, order, gauge, weights]
+      properties:
+        zoc: { type: boolean }
+        pass_allies: { type: boolean }
+        order: { type: string, enum: [wait, gauge] }
+        gauge: &positive { type: integer, minimum: 1 }
+        weights:
+          type: object
+          required: [idle, move, attack, both]
+          properties:
+            idle: &percent { type: integer, minimum: 1, maximum: 10000 }
+            move: *percent
+            attack: *percent
+            both: *percent
+    Unit:
+      type: object
+      required:
+        [id, team, at, move, movement, zoc, ignores_zoc, speed, base_wait, charge, hp, power,
+         reach, data, wait, move_left, attacked, haste]
+      properties:
+        id: *name
+        team: *name
+        at: *cell
+        move: *count
+        movement: *movement
+        zoc: { type: boolean }
+        ignores_zoc: { type: boolean }
+        speed: *positive
+        base_wait: *baseWait
+        charge: *count
+        hp: *positive
+        power: *count
+        reach: { $ref: '#/components/schemas/Reach' }
+        data: *data
+        wait: { description: Ticks until its turn., type: integer, minimum: 0 }
+        move_left: { description: 'Points left this turn, or `move` while it waits.', type: integer, minimum: 0 }
+        attacked: { description: It has attacked in the turn in progress., type: boolean }
+        haste: { anyOf: [{ $ref: '#/components/schemas/Haste' }, *none] }
+    Haste:
+      type: object
+      required: [percent, turns]
+      properties:
+        percent: *percent
+        turns: &turns { type: integer, minimum: 1, maximum: 1000 }
+    BattleList:
+      type: object
+      required: [battles, next]
+      properties:
+        battles:
+          type: array
+          items:
+            type: object
+            required: [id, version, created, updated]
+            properties:
+              id: { type: string }
+              version: *version
+              created: { description: Unix seconds., type: integer }
+              updated: { description: Unix seconds., type: integer }
+        next: { description: '`after` for the next page; `null` on the last.', type: [string, 'null'] }
+    Tokens:
+      description: Each is good for this battle alone, and safe to hand to a browser.
+      type: object
+      required: [master, spectator, teams]
+      properties:
+        master: { type: string }
+        spectator: { type: string }
+        teams: { type: object, additionalProperties: { type: string } }
+    BattleTokens:
+      type: object
+      required: [version, tokens]
+      properties:
+        version: *version
+        tokens: { anyOf: [{ $ref: '#/components/schemas/Tokens' }, *none] }
+    Health:
+      type: object
+      required: [status]
+      properties: { status: { const: ok } }
+
+    # ---- Replies to queries ----
+    Terrain:
+      type: object
+      required: [name, cost, costs, opaque]
+      properties:
+        name: *optionalName
+        cost: *cost
+        costs: { type: object, additionalProperties: *cost }
+        opaque: { type: boolean }
+    Tile:
+      type: object
+      required: [id, q, r, col, row, terrain]
+      properties:
+        { id: *tileId, q: *coordinate, r: *coordinate, col: *coordinate, row: *coordinate, terrain: *name }
+    TileMap:
+      type: object
+      required: [version, layout, origin, width, height, count, terrain, tiles, next]
+      properties:
+        version: *version
+        layout: *layout
+        origin: { description: The bounding box's corner., $ref: '#/components/schemas/Offset' }
+        width: *positive
+        height: *positive
+        count: { description: The tiles on all pages., type: integer, minimum: 1 }
+        terrain: &terrains
+          type: object
+          additionalProperties: { $ref: '#/components/schemas/Terrain' }
+        tiles: { type: array, maxItems: 65536, items: { $ref: '#/components/schemas/Tile' } }
+        next: { description: '`offset` for the next page; `null` on the last.', type: [integer, 'null'] }
+    RowMap:
+      description: It can be given as a setup's `map`.
+      type: object
+      required: [version, layout, origin, rows, terrain]
+      properties:
+        version: *version
+        layout: *layout
+        origin: { $ref: '#/components/schemas/Offset' }
+        rows: { type: array, items: { type: string } }
+        legend: { type: object, additionalProperties: *name }
+        terrain: *terrains
+    CellDetails:
+      type: object
+      required: [version, id, q, r, col, row, terrain, unit, walkable, cost]
+      properties:
+        version: *version
+        id: *tileId
+        q: *coordinate
+        r: *coordinate
+        col: *coordinate
+        row: *coordinate
+        terrain: *name
+        unit: *optionalName
+        walkable: { description: 'Passable, and with no unit on it.', type: boolean }
+        cost: { description: '`null` if impassable.', type: [integer, 'null'], minimum: 1 }
+    Neighbors:
+      type: object
+      required: [version, neighbors]
+      properties:
+        version: *version
+        neighbors:
+          type: array
+          maxItems: 6
+          items:
+            type: object
+            required: [q, r, id, dir, walkable]
+            properties:
+              q: *coordinate
+              r: *coordinate
+              id: *tileId
+              dir: { $ref: '#/components/schemas/Direction' }
+              walkable: { type: boolean }
+    Sight:
+      type: object
+      required: [version, visible, distance, line]
+      properties:
+        version: *version
+        visible: { type: boolean }
+        distance: *count
+        line:
+          description: Both ends included; a clear line if there is one. It may cross holes.
+          type: array
+          items: *cell
+    View:
+      type: object
+      required: [version, cells]
+      properties:
+        version: *version
+        cells: &cells { type: array, items: *cell }
+    RangeCell:
+      type: object
+      required: [q, r, cost, from]
+      properties:
+        q: *coordinate
+        r: *coordinate
+        id: *tileId
+        cost: *positive
+        from: *cell
+        zoc: { description: Present on a cell whose zone of control ends the walk., const: true }
+    Range:
+      type: object
+      required: [version, origin, cells, through]
+      properties:
+        version: *version
+        origin:
+          type: object
+          required: [q, r]
+          properties: { q: *coordinate, r: *coordinate, id: *tileId }
+        cells:
+          description: Where it can stop, the origin aside.
+          type: array
+          items: { $ref: '#/components/schemas/RangeCell' }
+        through:
+          description: The allies' cells that it can cross.
+          type: array
+          items: { $ref: '#/components/schemas/RangeCell' }
+    Path:
+      oneOf:
+        - type: object
+          required: [version, reachable, cost, path]
+          properties:
+            version: *version
+            reachable: { const: true }
+            cost: *count
+            path: &steps { $ref: '#/components/schemas/Steps' }
+        - type: object
+          required: [version, reachable, reason, at]
+          properties:
+            version: *version
+            reachable: { const: false }
+            reason: { type: string, enum: [out_of_range, occupied, impassable] }
+            at: { description: The stop that fails., $ref: '#/components/schemas/Cell' }
+    Targets:
+      type: object
+      required: [version, targets]
+      properties:
+        version: *version
+        targets:
+          type: array
+          items:
+            type: object
+            required: [unit, from]
+            properties: { unit: *name, from: *cells }
+    Plan:
+      type: object
+      required: [version, reachable, reason, turns, target, seed, legs]
+      properties:
+        version: *version
+        reachable: { type: boolean }
+        reason:
+          description: '`blocked` if only units are in the way; `no_target` with no hostile left.'
+          enum: [blocked, no_route, no_target, null]
+        turns: { description: The number of legs., type: integer, minimum: 0 }
+        target: *optionalName
+        seed: *seed
+        legs:
+          type: array
+          items:
+            type: object
+            required: [cost, path]
+            properties: { cost: *count, path: *steps }
+    Threat:
+      type: object
+      required: [version, cells]
+      properties:
+        version: *version
+        cells:
+          type: array
+          items:
+            type: object
+            required: [q, r, by]
+            properties:
+              q: *coordinate
+              r: *coordinate
+              by: { type: array, minItems: 1, items: *name }
+    Order:
+      type: object
+      required: [version, time, order]
+      properties:
+        version: *version
+        time: *count
+        order:
+          type: array
+          items:
+            type: object
+            required: [unit, time]
+            properties: { unit: *name, time: *count }
+    PreviewRequest:
+      type: object
+      additionalProperties: false
+      properties:
+        actions:
+          anyOf:
+            - $ref: '#/components/schemas/Action'
+            - { type: array, maxItems: 256, items: { $ref: '#/components/schemas/Action' } }
+            - *none
+        queries:
+          description: >-
+            URLs under the battle's, such as `order?n=10`; the empty one is the state. Any read but
+            `map`, `board`, `log`, `events`, `export` and `tokens`.
+          type: [array, 'null']
+          maxItems: 256
+          items: { type: string }
+    Preview:
+      description: '`version`, here and in `results`, is the present one. The rest is after the actions.'
+      type: object
+      required: [version, time, active, events, results]
+      properties:
+        version: *version
+        time: *count
+        active: *active
+        events: &events { type: array, items: { $ref: '#/components/schemas/Event' } }
+        results: { type: array, items: { $ref: '#/components/schemas/QueryResult' } }
+    QueryResult:
+      anyOf:
+        - $ref: '#/components/schemas/Battle'
+        - $ref: '#/components/schemas/CellDetails'
+        - $ref: '#/components/schemas/Neighbors'
+        - $ref: '#/components/schemas/Sight'
+        - $ref: '#/components/schemas/View'
+        - $ref: '#/components/schemas/Range'
+        - $ref: '#/components/schemas/Path'
+        - $ref: '#/components/schemas/Targets'
+        - $ref: '#/components/schemas/Plan'
+        - $ref: '#/components/schemas/Threat'
+        - $ref: '#/components/schemas/Order'
+        - $ref: '#/components/schemas/Problem'
+
+    # ---- Actions ----
+    Actions:
+      type: array
+      minItems: 1
+      maxItems: 256
+      items: { $ref: '#/components/schemas/Action' }
+    Action:
+      oneOf:
+        - $ref: '#/components/schemas/MoveAction'
+        - $ref: '#/components/schemas/AttackAction'
+        - $ref: '#/components/schemas/EndTurnAction'
+        - $ref: '#/components/schemas/AutoAction'
+        - $ref: '#/components/schemas/AddUnitAction'
+        - $ref: '#/components/schemas/RemoveUnitAction'
+        - $ref: '#/components/schemas/UpdateUnitAction'
+        - $ref: '#/components/schemas/DelayAction'
+        - $ref: '#/components/schemas/HasteAction'
+        - $ref: '#/components/schemas/SetTerrainAction'
+        - $ref: '#/components/schemas/UndoAction'
+    MoveAction:
+      description: The active unit walks to `to` by the cheapest path, or along `path`.
+      type: object
+      additionalProperties: false
+      required: [type, unit]
+      properties:
+        type: { const: move }
+        unit: *name
+        to: &optionalCell { anyOf: [*anyCell, *none] }
+        path: { description: Without the cell it starts on., type: [array, 'null'], items: *anyCell }
+    AttackAction:
+      description: Once a turn the active unit attacks a hostile in reach and sight. Its walking ends.
+      type: object
+      additionalProperties: false
+      required: [type, unit, target]
+      properties:
+        type: { const: attack }
+        unit: *name
+        target: *name
+        damage:
+          description: In place of the unit's `power`. From the master only.
+          type: [integer, 'null']
+          minimum: 0
+          maximum: 1000000000
+    EndTurnAction:
+      type: object
+      additionalProperties: false
+      required: [type]
+      properties:
+        type: { const: end_turn }
+        unit: &guard { description: Refuse unless this unit is active., anyOf: [*name, *none] }
+        weight:
+          description: In place of the battle's `weights`. From the master only.
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 10000
+    AutoAction:
+      description: The active unit walks its plan's first leg, attacks if it can, and ends its turn.
+      type: object
+      additionalProperties: false
+      required: [type]
+      properties:
+        type: { const: auto }
+        unit: *guard
+        to: *optionalCell
+        target: *optionalName
+        strategy: { anyOf: [{ $ref: '#/components/schemas/Strategy' }, *none] }
+        seed: { anyOf: [*seed, *none] }
+        teams:
+          description: >-
+            Go on while a unit of these teams is active, until a winner or `max_turns`. Not with
+            `to` or `target`.
+          type: [array, 'null']
+          items: *name
+        max_turns: { type: [integer, 'null'], minimum: 1, maximum: 1000, default: 100 }
+    AddUnitAction:
+      description: From the master only.
+      type: object
+      additionalProperties: false
+      required: [type, unit]
+      properties:
+        type: { const: add_unit }
+        unit: { $ref: '#/components/schemas/UnitSetup' }
+    RemoveUnitAction:
+      description: From the master only.
+      type: object
+      additionalProperties: false
+      required: [type, unit]
+      properties: { type: { const: remove_unit }, unit: *name }
+    UpdateUnitAction:
+      description: From the master only.
+      type: object
+      additionalProperties: false
+      required: [type, unit, set]
+      properties:
+        type: { const: update_unit }
+        unit: *name
+        set: { $ref: '#/components/schemas/UnitChanges' }
+    DelayAction:
+      description: Puts a waiting unit's turn back, or forward if negative. From the master only.
+      type: object
+      additionalProperties: false
+      required: [type, unit, ticks]
+      properties:
+        type: { const: delay }
+        unit: *name
+        ticks: &ticks { type: integer, minimum: -1000000000, maximum: 1000000000 }
+    HasteAction:
+      description: >-
+        Sets a unit's speed to `percent` of its own for `turns` of its turns. From the master only.
+      type: object
+      additionalProperties: false
+      required: [type, unit, percent, turns]
+      properties: { type: { const: haste }, unit: *name, percent: *percent, turns: *turns }
+    SetTerrainAction:
+      description: Gives a cell one of the map's terrains. From the master only.
+      type: object
+      additionalProperties: false
+      required: [type, at, terrain]
+      properties: { type: { const: set_terrain }, at: *anyCell, terrain: *name }
+    UndoAction:
+      description: >-
+        Takes back the last request not yet taken back, up to 100 deep. It stands alone in its
+        request. A team may undo only its own requests in the turn in progress.
+      type: object
+      additionalProperties: false
+      required: [type]
+      properties: { type: { const: undo } }
+
+    # ---- Events ----
+    Entry:
+      description: What one accepted write did, and the version, clock and active unit after it.
+      type: object
+      required: [version, time, active, events]
+      properties: { version: *version, time: *count, active: *active, events: *events }
+    ExportedEntry:
+      type: object
+      required: [version, time, active, events]
+      properties:
+        version: *version
+        time: *count
+        active: *active
+        events: *events
+        team: { description: 'The team whose token sent it, if one did.', type: string }
+    Log:
+      type: object
+      required: [version, entries, next]
+      properties:
+        version: *version
+        entries: { type: array, items: { $ref: '#/components/schemas/Entry' } }
+        next: { description: '`since` for the next page; `null` on the last.', type: [integer, 'null'] }
+    Event:
+      oneOf:
+        - $ref: '#/components/schemas/MovedEvent'
+        - $ref: '#/components/schemas/AttackedEvent'
+        - $ref: '#/components/schemas/TurnEndedEvent'
+        - $ref: '#/components/schemas/TurnBeganEvent'
+        - $ref: '#/components/schemas/UnitAddedEvent'
+        - $ref: '#/components/schemas/UnitUpdatedEvent'
+        - $ref: '#/components/schemas/UnitRemovedEvent'
+        - $ref: '#/components/schemas/DelayedEvent'
+        - $ref: '#/components/schemas/HastedEvent'
+        - $ref: '#/components/schemas/TerrainSetEvent'
+        - $ref: '#/components/schemas/WonEvent'
+        - $ref: '#/components/schemas/UndoneEvent'
+    MovedEvent:
+      type: object
+      required: [type, unit, from, to, path, cost, move_left]
+      properties:
+        type: { const: moved }
+        unit: *name
+        from: *cell
+        to: *cell
+        path: *steps
+        cost: *count
+        move_left: *count
+    AttackedEvent:
+      description: '`hp` is what the target has left.'
+      type: object
+      required: [type, unit, target, damage, hp]
+      properties: { type: { const: attacked }, unit: *name, target: *name, damage: *count, hp: *count }
+    TurnEndedEvent:
+      type: object
+      required: [type, unit, weight]
+      properties: { type: { const: turn_ended }, unit: *name, weight: *percent }
+    TurnBeganEvent:
+      type: object
+      required: [type, unit, time]
+      properties: { type: { const: turn_began }, unit: *name, time: *count }
+    UnitAddedEvent:
+      type: object
+      required: [type, unit, state]
+      properties: { type: { const: unit_added }, unit: *name, state: *unit }
+    UnitUpdatedEvent:
+      type: object
+      required: [type, unit, state]
+      properties: { type: { const: unit_updated }, unit: *name, state: *unit }
+    UnitRemovedEvent:
+      type: object
+      required: [type, unit, at, cause]
+      properties:
+        type: { const: unit_removed }
+        unit: *name
+        at: *cell
+        cause: { type: string, enum: [defeated, removed] }
+    DelayedEvent:
+      type: object
+      required: [type, unit, ticks, wait]
+      properties: { type: { const: delayed }, unit: *name, ticks: *ticks, wait: *count }
+    HastedEvent:
+      type: object
+      required: [type, unit, percent, turns]
+      properties: { type: { const: hasted }, unit: *name, percent: *percent, turns: *turns }
+    TerrainSetEvent:
+      type: object
+      required: [type, at, terrain]
+      properties: { type: { const: terrain_set }, at: *cell, terrain: *name }
+    WonEvent:
+      type: object
+      required: [type, team]
+      properties: { type: { const: won }, team: *name }
+    UndoneEvent:
+      description: '`version` is the one taken back, and `terrain` holds the cells that changed back.'
+      type: object
+      required: [type, version, state, terrain]
+      properties:
+        type: { const: undone }
+        version: *version
+        state: { $ref: '#/components/schemas/Battle' }
+        terrain:
+          type: array
+          items:
+            type: object
+            required: [at, terrain]
+            properties: { at: *cell, terrain: *name }
+
+    # ---- Problems ----
+    Problem:
+      type: object
+      required: [status, title, code, detail]
+      properties:
+        status: { type: integer, minimum: 400, maximum: 599 }
+        title: { type: string, minLength: 1 }
+        code: { description: 'Stable, for programs.', type: string, pattern: '^[a-z_]+$' }
+        detail: { description: 'The cause and the fix, for people.', type: string, minLength: 1 }
+        pointer: { description: A JSON Pointer to the field at fault., type: string }
+        parameter: { description: The parameter or header at fault., type: string }
