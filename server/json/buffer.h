@@ -59,17 +59,43 @@ void buffer_format(struct buffer *out, const char *format, ...)
 
 /* Each of these appends `before` as it is, such as ",\"hp\":", and then a JSON value. */
 void buffer_integer(struct buffer *out, const char *before, int64_t value);
+void buffer_nonzero(struct buffer *out, const char *before, int64_t value); /* 0 is null */
 void buffer_boolean(struct buffer *out, const char *before, bool value);
 void buffer_string(struct buffer *out, const char *before, const char *text); /* NULL is null */
 
 /* The contents as a C string that lives until the next append; NULL if the buffer has failed. */
 const char *buffer_terminate(struct buffer *out);
 
-/* The two below write into reserved room, and return where they stopped. */
+/* Those below write into reserved room, and return where they stopped. */
 
 #define PUT_TEXT(to, literal) ((char *)mempcpy(to, literal, sizeof(literal) - 1))
 
-#define PUT_INTEGER_ROOM 20
-char *put_integer(char *to, int64_t value);
+/* Closes an array whose items were each followed by a comma. */
+static inline char *put_array_end(char *to)
+{
+    to -= to[-1] == ',';
+    return PUT_TEXT(to, "]");
+}
+
+/* It may scribble on all of this room, past the digits too. */
+#define PUT_INTEGER_ROOM 21
+
+/* Coordinates and costs are nearly always small, so their digits are looked up and copied whole. */
+#define SMALL_INTEGERS 1024
+extern struct digits {
+    char text[7];
+    uint8_t length;
+} small_integers[2 * SMALL_INTEGERS];
+
+char *put_any_integer(char *to, int64_t value);
+
+static inline char *put_integer(char *to, int64_t value)
+{
+    if (value < -SMALL_INTEGERS || value >= SMALL_INTEGERS)
+        return put_any_integer(to, value);
+    const struct digits *digits = &small_integers[value + SMALL_INTEGERS];
+    memcpy(to, digits, sizeof *digits);
+    return to + digits->length;
+}
 
 #endif

@@ -24,6 +24,9 @@ enum field_type {
     FIELD_ANY,
     FIELD_OBJECT, /* bodies only */
     FIELD_ARRAY,  /* bodies only; of at most `max` items, if that is set */
+    /* Bodies only: */
+    FIELD_SPAN,   /* two int32_t in a row, from [least, greatest] within `min` and `max` */
+    FIELD_SOURCE, /* const char *: any JSON as it was written, in at most `max` bytes */
 };
 
 struct field {
@@ -36,5 +39,23 @@ struct field {
 };
 
 #define FIELD_AT(type, member) .offset = offsetof(type, member), .size = sizeof(((type *)0)->member)
+
+/* What url.c and decode.c share. */
+
+#define FIELD_MAX_COUNT 32 /* in one table */
+
+const struct field *field_find(const struct field *fields, const char *name); /* or NULL */
+/* Refuses a name that is not in the table, and lists those that are. `kind` is "field" or
+ * "parameter". */
+bool field_refuse_name(const struct field *fields, const char *kind, const char *name,
+                       enum problem_code code, struct problem *problem);
+/* Refuses a value, quoting the start of it, and says what the field takes. */
+bool field_refuse_value(const struct field *field, const char *value, size_t length,
+                        struct problem *problem);
+
+/* These store a value in the field's member of `into`; false if the field does not take it. */
+bool field_store_integer(const struct field *field, void *into, int64_t value);
+bool field_store_text(const struct field *field, void *into, const char *text);
+void field_store(const struct field *field, void *into, const void *value);
 
 #endif

@@ -12,7 +12,8 @@ struct setup_step {
     const hx_battle *battle;
     const char *text; /* to store: the canonical setup for version 0, else the journal entry */
     size_t length;
-    int64_t undone; /* the version that this entry takes back, or 0 */
+    int64_t undone;   /* the version that this entry takes back, or 0 */
+    const char *team; /* the "team" that a log may add to an entry: who sent it; or NULL */
 };
 
 struct setup_source {

@@ -17,6 +17,7 @@ struct url {
     } parameters[URL_MAX_PARAMETERS];
     int parameter_count;
     bool pretty; /* `?pretty`, which every route takes and `parameters` leaves out */
+    bool has_pretty;
     size_t used;
     char text[URL_MAX_BYTES];
 };

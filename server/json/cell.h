@@ -1,0 +1,42 @@
+/* Cells on the wire: finding the one a request means, and writing them by the thousand. */
+#ifndef JSON_CELL_H
+#define JSON_CELL_H
+
+#include "json/problem.h"
+
+/* How far from 0 a request may point. Either form of a cell on any map lies within it. */
+#define CELL_MAX_COORDINATE (2 * HX_MAX_COORDINATE)
+
+/* These refuse a cell that is not on the map, and say where the map lies. */
+bool cell_find_hex(const hx_map *map, hx_hex hex, hx_cell *cell, struct problem *problem);
+bool cell_find_tile(const hx_map *map, int64_t tile, hx_cell *cell, struct problem *problem);
+
+/* Room for an open cell with its id, and a few bytes of punctuation after it. */
+#define CELL_ROOM 64
+
+/* {"q":1,"r":-1 with no closing brace, into reserved room. */
+static inline char *put_hex(char *to, hx_hex hex)
+{
+    to = put_integer(PUT_TEXT(to, "{\"q\":"), hex.q);
+    return put_integer(PUT_TEXT(to, ",\"r\":"), hex.r);
+}
+
+/* The same for a cell, with its tile id if `with_id`. */
+static inline char *put_cell(char *to, const hx_map *map, hx_cell cell, bool with_id)
+{
+    to = put_hex(to, hx_cell_hex(map, cell));
+    return with_id ? put_integer(PUT_TEXT(to, ",\"id\":"), hx_cell_tile(map, cell)) : to;
+}
+
+/* Appends `before` as it is, and then {"q", "r"}. */
+void cell_write_hex(struct buffer *out, const char *before, hx_hex hex);
+void cell_write(struct buffer *out, const char *before, const hx_map *map, hx_cell cell);
+
+/* At most this much for each step of a walk. */
+#define STEP_ROOM (CELL_ROOM + 24)
+
+/* Appends "cost" and "path": [{"q", "r", "dir"}], for a walk that starts on `from`. */
+void cell_write_walk(struct buffer *out, const hx_map *map, hx_cell from, const hx_walk *walk,
+                     bool with_ids);
+
+#endif

@@ -1,0 +1,114 @@
+#include "json/field.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#define QUOTED 40 /* bytes of a value that a refusal shows */
+
+struct phrase {
+    char text[400];
+};
+
+static void list_name(struct phrase *list, const char *name, bool last, const char *conjunction)
+{
+    size_t used = strlen(list->text);
+    const char *joint = !used ? "" : last ? conjunction : ", ";
+    snprintf(list->text + used, sizeof list->text - used, "%s%s", joint, name);
+}
+
+const struct field *field_find(const struct field *fields, const char *name)
+{
+    for (; fields && fields->name; fields++)
+        if (fields->name[0] == name[0] && strcmp(fields->name, name) == 0)
+            return fields;
+    return NULL;
+}
+
+bool field_refuse_name(const struct field *fields, const char *kind, const char *name,
+                       enum problem_code code, struct problem *problem)
+{
+    if (!fields || !fields->name)
+        return problem_set(problem, code, "There is no %s \"%.*s\" here, nor any other. Remove it.",
+                           kind, HX_MAX_NAME, name);
+    struct phrase known = {""};
+    for (; fields->name; fields++)
+        list_name(&known, fields->name, !fields[1].name, " or ");
+    return problem_set(problem, code, "There is no %s \"%.*s\" here. Remove it, or use %s.", kind,
+                       HX_MAX_NAME, name, known.text);
+}
+
+static struct phrase describe(const struct field *field)
+{
+    struct phrase wanted = {""};
+    char *text = wanted.text;
+    switch (field->type) {
+    case FIELD_INTEGER:
+        sprintf(text, "a whole number from %" PRId64 " to %" PRId64, field->min, field->max);
+        break;
+    case FIELD_SPAN:
+        sprintf(text, "[least, greatest]: two whole numbers from %" PRId64 " to %" PRId64,
+                field->min, field->max);
+        break;
+    case FIELD_NAME:
+        sprintf(text, "text of 1 to %d bytes", HX_MAX_NAME);
+        break;
+    case FIELD_CHOICE:
+        for (const char *const *choice = field->choices; *choice; choice++)
+            list_name(&wanted, *choice, !choice[1], " or ");
+        break;
+    case FIELD_BOOLEAN:
+        return (struct phrase){"true or false"};
+    case FIELD_CELL:
+        return (struct phrase){"{\"q\": 1, \"r\": 0}, {\"col\": 1, \"row\": 0} or a tile id"};
+    case FIELD_ARRAY:
+        return (struct phrase){"an array"};
+    default:
+        return (struct phrase){"an object"};
+    }
+    return wanted;
+}
+
+bool field_refuse_value(const struct field *field, const char *value, size_t length,
+                        struct problem *problem)
+{
+    struct phrase wanted = describe(field);
+    size_t shown = length < QUOTED ? length : QUOTED;
+    while (shown && shown < length && (value[shown] & 0xc0) == 0x80)
+        shown--;
+    return problem_set(problem, PROBLEM_INVALID, "\"%s\" must be %s, not %.*s%s.", field->name,
+                       wanted.text, (int)shown, value,
+                       !length          ? "empty"
+                       : shown < length ? "..."
+                                        : "");
+}
+
+void field_store(const struct field *field, void *into, const void *value)
+{
+    memcpy((char *)into + field->offset, value, field->size);
+}
+
+bool field_store_integer(const struct field *field, void *into, int64_t value)
+{
+    if (value < field->min || value > field->max)
+        return false;
+    int32_t narrow = (int32_t)value;
+    field_store(field, into, field->size == sizeof narrow ? (void *)&narrow : (void *)&value);
+    return true;
+}
+
+bool field_store_text(const struct field *field, void *into, const char *text)
+{
+    if (field->type == FIELD_NAME) {
+        if (!text[0] || strnlen(text, HX_MAX_NAME + 1) > HX_MAX_NAME)
+            return false;
+        field_store(field, into, &text);
+        return true;
+    }
+    for (int index = 0; field->choices[index]; index++) {
+        if (strcmp(field->choices[index], text) == 0) {
+            field_store(field, into, &index);
+            return true;
+        }
+    }
+    return false;
+}
