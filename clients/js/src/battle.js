@@ -1,0 +1,271 @@
+import { ProblemError } from './errors.js';
+import { follow } from './events.js';
+import { writeHeaders } from './transport.js';
+import { encode, withQuery } from './url.js';
+
+/** @import * as api from './schema.js' */
+/** @import { StreamOptions } from './events.js' */
+/** @import { CallOptions, Transport, WriteOptions } from './transport.js' */
+/** @import { Query, UrlCell } from './url.js' */
+
+/**
+ * One battle, from `client.battle(id)`. It holds no state: each call asks the server. A query's
+ * last argument takes its optional parameters and a `signal`.
+ */
+export class BattleClient {
+  #transport;
+  #path;
+
+  /**
+   * @param {Transport} transport
+   * @param {string} id
+   */
+  constructor(transport, id) {
+    if (typeof id !== 'string' || id === '') throw new TypeError("Give the battle's id.");
+    this.#transport = transport;
+    this.#path = `/v1/battles/${encode(id)}`;
+    /** @readonly */
+    this.id = id;
+  }
+
+  /**
+   * @param {CallOptions} [options]
+   * @returns {Promise<api.Battle>}
+   */
+  state(options) {
+    return this.#get('', options);
+  }
+
+  /**
+   * Every tile, however many pages that takes, all of one version.
+   * @param {CallOptions} [options]
+   * @returns {Promise<api.TileMap>}
+   */
+  async map(options) {
+    for (;;) {
+      /** @type {api.TileMap} */
+      const map = await this.#get('/map', options);
+      let page = map;
+      while (page.next !== null && page.version === map.version) {
+        page = await this.#get('/map', { ...options, offset: page.next });
+        map.tiles = map.tiles.concat(page.tiles);
+      }
+      if (page.version === map.version) return { ...map, next: null };
+    }
+  }
+
+  /**
+   * The map in the compact form that a setup takes.
+   * @param {CallOptions} [options]
+   * @returns {Promise<api.RowMap>}
+   */
+  rows(options) {
+    return this.#get('/map', { ...options, form: 'rows' });
+  }
+
+  /**
+   * @param {UrlCell} cell
+   * @param {Query<'getCell'> & CallOptions} [options]
+   * @returns {Promise<api.CellDetails>}
+   */
+  cell(cell, options) {
+    return this.#get(`/cells/${encode(cell)}`, options);
+  }
+
+  /**
+   * The battle drawn as text.
+   * @param {Query<'getBoard'> & CallOptions} [options]
+   * @returns {Promise<string>}
+   */
+  board(options) {
+    return this.#get('/board', options);
+  }
+
+  /**
+   * @param {UrlCell} at
+   * @param {Omit<Query<'getNeighbors'>, 'at'> & CallOptions} [options]
+   * @returns {Promise<api.Neighbors>}
+   */
+  neighbors(at, options) {
+    return this.#get('/neighbors', { at, ...options });
+  }
+
+  /**
+   * @param {UrlCell} from
+   * @param {UrlCell} to
+   * @param {CallOptions} [options]
+   * @returns {Promise<api.Sight>}
+   */
+  sight(from, to, options) {
+    return this.#get('/sight', { from, to, ...options });
+  }
+
+  /**
+   * The cells in view within `radius`.
+   * @param {UrlCell} from
+   * @param {number} radius
+   * @param {CallOptions} [options]
+   * @returns {Promise<api.View>}
+   */
+  view(from, radius, options) {
+    return this.#get('/sight', { from, radius, ...options });
+  }
+
+  /**
+   * Where the unit can stop this turn.
+   * @param {string} unit
+   * @param {Query<'getRange'> & CallOptions} [options]
+   * @returns {Promise<api.Range>}
+   */
+  range(unit, options) {
+    return this.#askUnit(unit, 'range', options);
+  }
+
+  /**
+   * The cheapest walk within this turn.
+   * @param {string} unit
+   * @param {UrlCell} to
+   * @param {Omit<Query<'getPath'>, 'to'> & CallOptions} [options]
+   * @returns {Promise<api.Path>}
+   */
+  path(unit, to, options) {
+    return this.#askUnit(unit, 'path', { to, ...options });
+  }
+
+  /**
+   * Whom the unit can attack this turn, and from where.
+   * @param {string} unit
+   * @param {CallOptions} [options]
+   * @returns {Promise<api.Targets>}
+   */
+  targets(unit, options) {
+    return this.#askUnit(unit, 'targets', options);
+  }
+
+  /**
+   * A route over as many turns as it takes; by default, to the nearest attack.
+   * @param {string} unit
+   * @param {Query<'getPlan'> & CallOptions} [options]
+   * @returns {Promise<api.Plan>}
+   */
+  plan(unit, options) {
+    return this.#askUnit(unit, 'plan', options);
+  }
+
+  /**
+   * Where the unit could be attacked before its next turn, and by whom.
+   * @param {string} unit
+   * @param {CallOptions} [options]
+   * @returns {Promise<api.Threat>}
+   */
+  danger(unit, options) {
+    return this.#askUnit(unit, 'danger', options);
+  }
+
+  /**
+   * The cells that the team's hostiles could attack.
+   * @param {string} team
+   * @param {CallOptions} [options]
+   * @returns {Promise<api.Threat>}
+   */
+  threat(team, options) {
+    return this.#get('/threat', { team, ...options });
+  }
+
+  /**
+   * The next turns.
+   * @param {Query<'getOrder'> & CallOptions} [options]
+   * @returns {Promise<api.Order>}
+   */
+  order(options) {
+    return this.#get('/order', options);
+  }
+
+  /**
+   * Applies one action, or several as a whole or not at all. A retry never applies them twice.
+   * @param {api.Action | api.Action[]} actions
+   * @param {WriteOptions} [options]
+   * @returns {Promise<api.Entry>}
+   */
+  act(actions, options = {}) {
+    const request = { body: actions, headers: writeHeaders(options), signal: options.signal };
+    return this.#transport.call('POST', `${this.#path}/actions`, request);
+  }
+
+  /**
+   * Tries actions, then answers queries such as `order?n=10` on the result. Nothing changes.
+   * @param {api.PreviewRequest} request
+   * @param {CallOptions} [options]
+   * @returns {Promise<api.Preview>}
+   */
+  preview(request, options) {
+    return this.#transport.call('POST', `${this.#path}/preview`, { ...options, body: request });
+  }
+
+  /**
+   * A page of what has happened.
+   * @param {Query<'getLog'> & CallOptions} [options]
+   * @returns {Promise<api.Log>}
+   */
+  log(options) {
+    return this.#get('/log', options);
+  }
+
+  /**
+   * Each entry as it happens, for a `for await` loop, with no gap or repeat. A lost connection is
+   * tried again for ever. The loop throws a `ProblemError` if the battle is deleted or the token
+   * is refused.
+   * @param {StreamOptions} [options]
+   */
+  events(options = {}) {
+    return follow(this.#transport, this.#path, options);
+  }
+
+  /**
+   * One document from which `createBattle` rebuilds the battle.
+   * @param {Query<'exportBattle'> & CallOptions} [options]
+   * @returns {Promise<api.Setup>}
+   */
+  export(options) {
+    return this.#get('/export', options);
+  }
+
+  /**
+   * @param {CallOptions} [options]
+   * @returns {Promise<api.BattleTokens>}
+   */
+  tokens(options) {
+    return this.#get('/tokens', options);
+  }
+
+  /**
+   * @param {WriteOptions} [options]
+   * @returns {Promise<void>}
+   */
+  delete(options = {}) {
+    const request = { headers: writeHeaders(options), signal: options.signal };
+    return this.#transport.call('DELETE', this.#path, request);
+  }
+
+  /**
+   * @param {string} route
+   * @param {Record<string, any>} [options]
+   */
+  #get(route, { signal, ...query } = {}) {
+    return this.#transport.call('GET', withQuery(this.#path + route, query), { signal });
+  }
+
+  /**
+   * @param {string} unit
+   * @param {string} question
+   * @param {Record<string, any>} [options]
+   */
+  async #askUnit(unit, question, { signal, ...query } = {}) {
+    const route = withQuery(`units/${encode(unit)}/${question}`, query);
+    if (unit !== '.' && unit !== '..') return this.#get(`/${route}`, { signal });
+    // fetch resolves these two ids away as path segments, however they are encoded.
+    const [result] = (await this.preview({ queries: [route] }, { signal })).results;
+    if ('code' in result) throw new ProblemError(result);
+    return result;
+  }
+}

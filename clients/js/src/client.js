@@ -1,0 +1,71 @@
+import { BattleClient } from './battle.js';
+import { Transport, writeHeaders } from './transport.js';
+import { withQuery } from './url.js';
+
+/** @import { Battle, BattleList, Health, Setup } from './schema.js' */
+/** @import { CallOptions, ClientOptions, WriteOptions } from './transport.js' */
+/** @import { Query } from './url.js' */
+
+/**
+ * A hexturn server. A refused call throws a `ProblemError`; one that gets no reply, after its
+ * retries, a `ConnectionError`.
+ */
+export class Client {
+  #transport;
+
+  /** @param {ClientOptions} [options] */
+  constructor(options = {}) {
+    this.#transport = new Transport(options);
+  }
+
+  /**
+   * The calls about one battle. This sends nothing.
+   * @param {string} id
+   */
+  battle(id) {
+    return new BattleClient(this.#transport, id);
+  }
+
+  /**
+   * Creates a battle from a setup or an export.
+   * @param {Setup} setup
+   * @param {Omit<WriteOptions, 'ifMatch'>} [options]
+   * @returns {Promise<Battle>} its state, with `tokens` if the server has a key
+   */
+  createBattle(setup, options = {}) {
+    const request = { body: setup, headers: writeHeaders(options), signal: options.signal };
+    return this.#transport.call('POST', '/v1/battles', request);
+  }
+
+  /**
+   * @param {Query<'listBattles'> & CallOptions} [options]
+   * @returns {Promise<BattleList>}
+   */
+  listBattles({ signal, ...query } = {}) {
+    return this.#transport.call('GET', withQuery('/v1/battles', query), { signal });
+  }
+
+  /**
+   * @param {CallOptions} [options]
+   * @returns {Promise<Health>}
+   */
+  health(options) {
+    return this.#transport.call('GET', '/healthz', options);
+  }
+
+  /**
+   * @param {CallOptions} [options]
+   * @returns {Promise<string>} in Prometheus format
+   */
+  metrics(options) {
+    return this.#transport.call('GET', '/metrics', options);
+  }
+
+  /**
+   * @param {CallOptions} [options]
+   * @returns {Promise<string>} the OpenAPI document, as YAML
+   */
+  openApi(options) {
+    return this.#transport.call('GET', '/openapi.yaml', options);
+  }
+}

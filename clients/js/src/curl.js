@@ -1,0 +1,18 @@
+/** @import { RequestRecord } from './transport.js' */
+
+/** @param {string} text */
+const quote = (text) => `'${text.replaceAll("'", `'\\''`)}'`;
+
+/**
+ * A shell command that sends a request anew. The token is left to `$HEXTURN_TOKEN`, so that the
+ * command is safe to share.
+ * @param {Pick<RequestRecord, 'method' | 'url' | 'headers' | 'body'>} request
+ */
+export function toCurl({ method, url, headers, body }) {
+  const words = ['curl', quote(url)];
+  if (method !== (body === undefined ? 'GET' : 'POST')) words.push('-X', quote(method));
+  if (headers.Authorization) words.push('-H', '"Authorization: Bearer $HEXTURN_TOKEN"');
+  if (headers['If-Match']) words.push('-H', quote(`If-Match: ${headers['If-Match']}`));
+  if (body !== undefined) words.push('--data-raw', quote(body));
+  return words.join(' ');
+}
