@@ -1,7 +1,7 @@
 /* Live battles and their journal: what is kept in memory, and what is committed to a database.
  *
  * Every function may be called from any thread. None waits on the database unless its caller has
- * allowed it. Writes are in store/write.h. */
+ * allowed it. Writes are in store/write.h, and whole histories in store/history.h. */
 #ifndef STORE_STORE_H
 #define STORE_STORE_H
 
@@ -10,7 +10,7 @@
 #define STORE_ID_LENGTH 32 /* lower-case hex digits: 128 random bits */
 #define STORE_DEFAULT_MEMORY ((size_t)1024 << 20)
 
-typedef struct store store;
+struct store;
 
 typedef enum {
     STORE_OK,
@@ -20,9 +20,8 @@ typedef enum {
     STORE_UNAVAILABLE, /* the database is away or failing, memory ran out, or the store stopped */
     STORE_FULL,        /* the disk is, or the memory store */
     STORE_DAMAGED,     /* what is stored cannot be read back; the cause is logged */
-    STORE_STALE,       /* a write's expected version is not the battle's */
-    STORE_KEY_REUSED,  /* an idempotency key came with another body before */
-    STORE_REFUSED,     /* a write was refused, and its problem says why */
+    STORE_REFUSED,     /* the request's own fault; its problem says why */
+    STORE_CONFLICT,    /* within the store only: another write got there first */
 } store_status;
 
 /* ---- Opening and closing ---- */
@@ -41,17 +40,17 @@ typedef struct {
 
 /* NULL on failure, with a sentence in `error` that holds no password. Starts threads, which inherit
  * the caller's signal mask. Ignore SIGXFSZ, so that a file size limit reads as a full disk. */
-store *store_open(const store_options *options, char *error, size_t error_size);
+struct store *store_open(const store_options *options, char *error, size_t error_size);
 /* Finishes the commits under way and wakes their calls. Later writes, and later reads of a shared
  * store, get STORE_UNAVAILABLE. */
-void store_stop(store *store);
+void store_stop(struct store *store);
 /* Stops it too. Every call and watch must have ended. Takes NULL. */
-void store_close(store *store);
+void store_close(struct store *store);
 
 /* ---- Health ---- */
 
 /* False while the database cannot be reached. Never blocks. */
-bool store_is_healthy(const store *store);
+bool store_is_healthy(const struct store *store);
 
 #define STORE_COMMIT_BUCKETS 12
 extern const double store_commit_bounds[STORE_COMMIT_BUCKETS]; /* seconds, rising */
@@ -65,7 +64,7 @@ typedef struct {
     double commit_seconds;
 } store_stats;
 
-store_stats store_measure(store *store); /* never blocks */
+store_stats store_measure(struct store *store); /* never blocks */
 
 /* ---- Reading a battle ---- */
 
@@ -83,17 +82,22 @@ typedef struct {
  * thread, perhaps before STORE_PENDING has been returned. `wake` must not block or call the store;
  * it arranges for the same function to be called again with the same arguments. */
 typedef struct store_call {
-    store *store;
+    struct store *store;
     void (*wake)(void *context);
     void *context;
     bool may_block; /* may change between tries */
 
     /* The store's own. */
     struct store_call *next;
-    store_battle *battle;
     struct live *live;
+    struct edition *edition;
     struct commit *commit;
-    enum { STORE_UNCHECKED, STORE_CHECKED, STORE_CHECK_FAILED } check;
+    struct {
+        enum { STORE_UNCHECKED, STORE_CHECKED, STORE_CHECK_FAILED } state;
+        int64_t held, head; /* the version in memory before, and the database's; -1 for none */
+        char id[STORE_ID_LENGTH + 1];
+    } check;
+    int conflicts;
     bool has_turn;
 } store_call;
 
@@ -110,11 +114,12 @@ typedef struct {
     int64_t version;
     const char *text;
     size_t length;
+    const char *team; /* the team that sent it, or NULL; set by store_read_entries alone */
 } store_entry;
 
 /* Blocks. Gives `hear` the entries after version `after` in order, up to `limit` of them or until
  * it returns false. `hear` must not call the store. A deleted battle has no entries. */
-store_status store_read_entries(store *store, const char *id, int64_t after, int64_t limit,
+store_status store_read_entries(struct store *store, const char *id, int64_t after, int64_t limit,
                                 bool (*hear)(void *context, const store_entry *entry),
                                 void *context);
 
@@ -128,8 +133,11 @@ typedef struct store_watch {
     void *context;
 
     /* The store's own. */
-    struct store_watch *next, **link;
+    struct store *store;
     struct live *live;
+    struct store_watch_link {
+        struct store_watch *next, **from;
+    } links[2]; /* among its battle's watches, and among all */
 } store_watch;
 
 /* Starts a watch, which may outlive the call, on the battle that the call has taken, and keeps that

@@ -1,0 +1,127 @@
+#include "store/attempt.h"
+
+#include "store/parts.h"
+
+#include <inttypes.h>
+#include <sodium.h>
+#include <stdio.h>
+#include <time.h>
+
+#define HASH_BYTES crypto_generichash_BYTES_MIN
+
+/* Each conflict is another write's success, so only a battle written without pause elsewhere can
+ * use these up. */
+#define MAX_CONFLICTS 1000
+
+bool attempt_is_over(const attempt *self, store_status *status)
+{
+    store_call *call = self->call;
+    const commit *done = call->commit;
+    if (!done)
+        return false;
+    *status = done->status;
+    if (done->status == STORE_OK && done->result) {
+        buffer_append(self->result->reply, done->reply.bytes, done->reply.length);
+        self->result->version = done->result->battle.version;
+        memcpy(self->result->id, done->result->battle.id, sizeof self->result->id);
+    }
+    if (done->status != STORE_CONFLICT)
+        return true;
+
+    commit_discard(call);
+    edition_release(call->edition);
+    call->edition = NULL;
+    call->check.state = STORE_UNCHECKED;
+    *status = STORE_UNAVAILABLE;
+    return ++call->conflicts > (call->store->shared ? MAX_CONFLICTS : 1);
+}
+
+typedef struct {
+    char name[2 * HASH_BYTES + 1];    /* of the key, and of what it is scoped to */
+    char request[2 * HASH_BYTES + 1]; /* of the body */
+} key_hashes;
+
+static void hash_text(char *hex, const char *text, size_t length)
+{
+    unsigned char hash[HASH_BYTES];
+    crypto_generichash(hash, sizeof hash, (const unsigned char *)text, length, NULL, 0);
+    sodium_bin2hex(hex, 2 * sizeof hash + 1, hash, sizeof hash);
+}
+
+static key_hashes hash_key(const attempt *self)
+{
+    const store_request *request = self->request;
+    char scope[STORE_MAX_KEY + STORE_ID_LENGTH + 2 * HX_MAX_NAME + 32];
+    snprintf(scope, sizeof scope, "%s %.*s %zu %s%s", self->operation, STORE_ID_LENGTH + 1,
+             request->id, strlen(request->credential), request->credential, request->key);
+    key_hashes hashes;
+    hash_text(hashes.name, scope, strlen(scope));
+    hash_text(hashes.request, request->body, request->length);
+    return hashes;
+}
+
+typedef struct {
+    key_hashes hashes;
+    store_result *result;
+    store_status status;
+} recollection;
+
+static bool hear_key(void *context, const sql_value *row)
+{
+    recollection *self = context;
+    store_result *result = self->result;
+    if (strcmp(row[0].text, self->hashes.request) != 0) {
+        self->status = STORE_REFUSED;
+        return problem_set(&result->problem, PROBLEM_IDEMPOTENCY_MISMATCH,
+                           "This Idempotency-Key was used before with another body. Repeat that "
+                           "body exactly, or give each new request a new key.");
+    }
+    self->status = STORE_OK;
+    snprintf(result->id, sizeof result->id, "%s", row[1].text);
+    result->version = row[2].number;
+    if (row[3].text)
+        buffer_append(result->reply, row[3].text, row[3].length);
+    return false;
+}
+
+store_status attempt_recall(const attempt *self)
+{
+    if (!self->request->key)
+        return STORE_MISSING;
+    if (!self->call->may_block)
+        return STORE_WOULD_BLOCK;
+    recollection found = {hash_key(self), self->result, STORE_MISSING};
+    sql_step step = {.statement = SQL_GET_KEY, .values = {sql_string(found.hashes.name)}};
+    store_status status =
+        database_query(&self->call->store->database, LINE_READER, &step, hear_key, &found);
+    return status == STORE_OK ? found.status : status;
+}
+
+void attempt_remember(const attempt *self, const char *id, int64_t version)
+{
+    if (!self->request->key)
+        return;
+    commit *into = self->call->commit;
+    key_hashes hashes = hash_key(self);
+    sql_step step = {
+        .statement = SQL_ADD_KEY,
+        .values = {sql_string(hashes.name), sql_number(time(NULL)), sql_string(hashes.request),
+                   sql_string(id), sql_number(version),
+                   sql_bytes(into->reply.bytes, into->reply.length)},
+    };
+    commit_add(into, &step);
+}
+
+bool attempt_expects(const attempt *self, int64_t version)
+{
+    const store_request *request = self->request;
+    for (int i = 0; i < request->expected_count; i++)
+        if (request->expected[i] == version)
+            return true;
+    return !request->expected_count ||
+           problem_set(&self->result->problem, PROBLEM_STALE,
+                       "The battle is at version %" PRId64 ", not the one in If-Match. Read it "
+                       "again, and send If-Match: \"%" PRId64
+                       "\" if the request still makes sense.",
+                       version, version);
+}

@@ -1,0 +1,32 @@
+/* What every kind of write shares: idempotency keys, expected versions, and the outcome of a
+ * commit.
+ *
+ * A key is stored in its write's own transaction, and its name is unique. So a write need not look
+ * its key up first: only when its commit conflicts, or before it is refused. */
+#ifndef STORE_ATTEMPT_H
+#define STORE_ATTEMPT_H
+
+#include "store/commit.h"
+#include "store/write.h"
+
+typedef struct {
+    const char *operation; /* with the request's id, it stands for the URL */
+    store_call *call;
+    const store_request *request;
+    store_result *result;
+} attempt;
+
+/* True, with `*status` set, when the call's commit has decided the write. After a conflict it
+ * readies the call to try again on newer knowledge. */
+bool attempt_is_over(const attempt *self, store_status *status);
+
+/* STORE_OK with the first result again if the request's key was used before, STORE_MISSING if it
+ * was not or there is none. */
+store_status attempt_recall(const attempt *self);
+/* Adds the request's key, if any, to the call's commit, whose reply must be complete. */
+void attempt_remember(const attempt *self, const char *id, int64_t version);
+
+/* Sets the result's problem unless the request may be applied to this version. */
+bool attempt_expects(const attempt *self, int64_t version);
+
+#endif

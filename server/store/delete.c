@@ -1,0 +1,50 @@
+/* Deleting a battle. It is never loaded for that, so a damaged one can be deleted too. */
+#include "store/attempt.h"
+#include "store/parts.h"
+
+static store_status submit(const attempt *self, int64_t version)
+{
+    store_call *call = self->call;
+    if (!attempt_expects(self, version))
+        return STORE_REFUSED;
+    commit *next = commit_begin(call);
+    if (!next)
+        return STORE_UNAVAILABLE;
+    sql_value id = sql_string(call->live->id), zero = sql_number(0), null = sql_string(NULL);
+    /* Claiming the next version makes the database choose between this and a racing action. */
+    if (call->store->shared && self->request->expected_count)
+        commit_add(next, &(sql_step){.statement = SQL_ADD_ENTRY,
+                                     .values = {id, sql_number(version + 1), zero, null, zero, zero,
+                                                null, null}});
+    commit_add(next, &(sql_step){.statement = SQL_DELETE_BATTLE, .values = {id}});
+    attempt_remember(self, call->live->id, version);
+    return commit_submit(call);
+}
+
+store_status store_delete(store_call *call, const store_request *request, store_result *result)
+{
+    attempt self = {"delete", call, request, result};
+    store_status status;
+    if (attempt_is_over(&self, &status))
+        return status;
+    if (!table_is_id(request->id))
+        return STORE_MISSING;
+    if (!call->may_block)
+        return STORE_WOULD_BLOCK;
+    if (!call->live && !(call->live = table_pin(&call->store->table, request->id)))
+        return STORE_UNAVAILABLE;
+    if (!live_take_turn(call))
+        return STORE_PENDING;
+
+    int64_t version;
+    sql_step head = {.statement = SQL_GET_HEAD, .values = {sql_string(request->id)}};
+    status = database_number(&call->store->database, LINE_READER, &head, &version);
+    if (status == STORE_MISSING)
+        live_retire(call->live);
+    else if (status != STORE_OK)
+        return status;
+    store_status recalled = attempt_recall(&self);
+    if (recalled != STORE_MISSING || status == STORE_MISSING)
+        return recalled;
+    return submit(&self, version);
+}

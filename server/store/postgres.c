@@ -1,0 +1,291 @@
+/* The PostgreSQL driver. Statements travel in libpq's pipeline mode, so a whole transaction takes
+ * one round trip, and no wait on the server is endless. */
+#include "store/sql.h"
+
+#include <inttypes.h>
+#include <libpq-fe.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define SILENCE_MS 10000 /* after which the server counts as away */
+#define BIGINT_OID 20
+
+/* An acknowledged write must be on disk, and a statement must see all that was committed before it,
+ * whatever the server's defaults. Every statement has one good plan, an index look-up; one made
+ * while the tables were empty would scan them for ever. */
+#define SETTINGS                                                                                   \
+    "SELECT set_config('synchronous_commit', 'on', false) "                                        \
+    "WHERE current_setting('synchronous_commit') = 'off';"                                         \
+    "SET default_transaction_isolation = 'read committed';"                                        \
+    "SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; SET jit = off;"           \
+    "SET enable_bitmapscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off;"
+
+typedef struct {
+    sql_connection base;
+    PGconn *link;
+    bool prepared[SQL_STATEMENT_COUNT];
+} postgres;
+
+static void note(postgres *self, const char *message)
+{
+    snprintf(self->base.error, sizeof self->base.error, "%.*s", (int)strcspn(message, "\n"),
+             message);
+}
+
+static void postgres_close(sql_connection *connection)
+{
+    postgres *self = (postgres *)connection;
+    PQfinish(self->link);
+    self->link = NULL;
+    memset(self->prepared, 0, sizeof self->prepared);
+}
+
+static sql_status drop(postgres *self, const char *message)
+{
+    note(self, message ? message : PQerrorMessage(self->link));
+    postgres_close(&self->base);
+    return SQL_AWAY;
+}
+
+static sql_status judge(postgres *self, const PGresult *result)
+{
+    if (PQresultStatus(result) != PGRES_FATAL_ERROR)
+        return SQL_OK;
+    note(self, PQresultErrorMessage(result));
+    const char *state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
+    /* A lost connection, a server shutting down, or a standby where the primary was. */
+    if (!state || !strncmp(state, "08", 2) || !strncmp(state, "57P", 3) || !strcmp(state, "25006"))
+        return SQL_AWAY;
+    /* A duplicate, a battle deleted meanwhile, or a deadlock. */
+    if (!strcmp(state, "23505") || !strcmp(state, "23503") || !strncmp(state, "40", 2))
+        return SQL_CONFLICT;
+    return !strcmp(state, "53100") ? SQL_FULL : SQL_FAILED;
+}
+
+/* Sends what is queued and reads until a result is ready. */
+static sql_status await_result(postgres *self)
+{
+    while (PQisBusy(self->link)) {
+        int unsent = PQflush(self->link);
+        if (unsent < 0)
+            return drop(self, NULL);
+        if (!PQisBusy(self->link)) /* flushing reads too */
+            break;
+        struct pollfd wait = {PQsocket(self->link), POLLIN | (unsent ? POLLOUT : 0), 0};
+        if (poll(&wait, 1, SILENCE_MS) == 0)
+            return drop(self, "the server does not answer");
+        if (!PQconsumeInput(self->link))
+            return drop(self, NULL);
+    }
+    return SQL_OK;
+}
+
+static bool hear_row(const PGresult *result, sql_hear *hear, void *context)
+{
+    sql_value row[SQL_MAX_VALUES];
+    for (int i = 0; i < PQnfields(result); i++) {
+        const char *text = PQgetisnull(result, 0, i) ? NULL : PQgetvalue(result, 0, i);
+        row[i] = text && PQftype(result, i) == BIGINT_OID
+                     ? sql_number(strtoll(text, NULL, 10))
+                     : sql_bytes(text, (size_t)PQgetlength(result, 0, i));
+    }
+    return hear(context, row);
+}
+
+/* Reads every result of what was sent, and gives the first failure. */
+static sql_status collect(postgres *self, sql_hear *hear, void *context)
+{
+    sql_status outcome = SQL_OK;
+    for (bool done = false; !done;) {
+        if (await_result(self) != SQL_OK)
+            return SQL_AWAY;
+        PGresult *result = PQgetResult(self->link);
+        done = !result && PQpipelineStatus(self->link) == PQ_PIPELINE_OFF;
+        if (result) {
+            done = PQresultStatus(result) == PGRES_PIPELINE_SYNC;
+            if (outcome == SQL_OK)
+                outcome = judge(self, result);
+            if (hear && PQresultStatus(result) == PGRES_SINGLE_TUPLE &&
+                !hear_row(result, hear, context))
+                hear = NULL;
+            PQclear(result);
+        }
+        if (outcome == SQL_AWAY) {
+            postgres_close(&self->base);
+            return SQL_AWAY;
+        }
+        if (PQstatus(self->link) != CONNECTION_OK)
+            return drop(self, NULL);
+    }
+    return outcome;
+}
+
+/* Ends the pipeline's implicit transaction. */
+static sql_status finish(postgres *self, sql_hear *hear, void *context)
+{
+    return PQpipelineSync(self->link) ? collect(self, hear, context) : drop(self, NULL);
+}
+
+static sql_status run_script(postgres *self, const char *text)
+{
+    if (!PQexitPipelineMode(self->link) || !PQsendQuery(self->link, text))
+        return drop(self, NULL);
+    sql_status status = collect(self, NULL, NULL);
+    if (status != SQL_OK)
+        postgres_close(&self->base); /* which rolls back */
+    else if (!PQenterPipelineMode(self->link))
+        return drop(self, NULL);
+    return status;
+}
+
+static void ignore_notice(void *context, const char *message)
+{
+    (void)context;
+    (void)message;
+}
+
+static sql_status open_link(postgres *self)
+{
+    const char *url = self->base.options->location;
+    /* libpq's own complaint about a malformed URL would quote the password. */
+    PQconninfoOption *parsed = PQconninfoParse(url, NULL);
+    if (!parsed)
+        return drop(self, "the URL is malformed; write postgresql://USER:PASSWORD@HOST:PORT/NAME, "
+                          "with special characters percent-encoded");
+    PQconninfoFree(parsed);
+
+    /* The URL overrides what comes before it. */
+    const char *const names[] = {"connect_timeout",      "fallback_application_name",
+                                 "target_session_attrs", "dbname",
+                                 "client_encoding",      NULL};
+    const char *const values[] = {"5", "hexturn", "read-write", url, "UTF8", NULL};
+    self->link = PQconnectdbParams(names, values, 1);
+    if (PQstatus(self->link) != CONNECTION_OK || PQsetnonblocking(self->link, 1) != 0)
+        return drop(self, NULL);
+    PQsetNoticeProcessor(self->link, ignore_notice, NULL);
+    const char *encoding = PQparameterStatus(self->link, "server_encoding");
+    if (!encoding || (strcmp(encoding, "UTF8") != 0 && strcmp(encoding, "SQL_ASCII") != 0))
+        return drop(self, "the database cannot hold all text; create it with ENCODING 'UTF8'");
+    return run_script(self,
+                      self->base.role == SQL_LISTENER ? SETTINGS "LISTEN " SQL_CHANNEL : SETTINGS);
+}
+
+/* An idle connection may have been closed by a restart that is long over. */
+static sql_status ensure_link(postgres *self)
+{
+    while (self->link) {
+        struct pollfd unread = {PQsocket(self->link), POLLIN, 0};
+        if (poll(&unread, 1, 0) <= 0)
+            return SQL_OK;
+        if (!PQconsumeInput(self->link))
+            postgres_close(&self->base);
+    }
+    return open_link(self);
+}
+
+static sql_status prepare(postgres *self, sql_statement statement)
+{
+    if (self->prepared[statement])
+        return SQL_OK;
+    const char name[] = {(char)('a' + statement), '\0'};
+    if (!PQsendPrepare(self->link, name, sql_text(STORE_POSTGRESQL, statement), 0, NULL))
+        return drop(self, NULL);
+    sql_status status = finish(self, NULL, NULL);
+    self->prepared[statement] = status == SQL_OK;
+    return status;
+}
+
+static sql_status send_step(postgres *self, const sql_step *step)
+{
+    const char *texts[SQL_MAX_VALUES];
+    char digits[SQL_MAX_VALUES][24];
+    int lengths[SQL_MAX_VALUES], binary[SQL_MAX_VALUES], count = 0;
+    for (; count < SQL_MAX_VALUES && step->values[count].type != SQL_NONE; count++) {
+        const sql_value *value = &step->values[count];
+        texts[count] = value->text;
+        lengths[count] = (int)value->length;
+        binary[count] = value->type == SQL_TEXT; /* so that it needs no NUL */
+        if (value->type == SQL_NUMBER) {
+            snprintf(digits[count], sizeof digits[count], "%" PRId64, value->number);
+            texts[count] = digits[count];
+        }
+    }
+    const char name[] = {(char)('a' + step->statement), '\0'};
+    if (!PQsendQueryPrepared(self->link, name, count, texts, lengths, binary, 0))
+        return drop(self, NULL);
+    return SQL_OK;
+}
+
+static sql_status postgres_script(sql_connection *connection, const char *text)
+{
+    postgres *self = (postgres *)connection;
+    sql_status status = ensure_link(self);
+    return status == SQL_OK ? run_script(self, text) : status;
+}
+
+static sql_status postgres_query(sql_connection *connection, const sql_step *step, sql_hear *hear,
+                                 void *context)
+{
+    postgres *self = (postgres *)connection;
+    sql_status status = ensure_link(self);
+    if (status == SQL_OK)
+        status = prepare(self, step->statement);
+    if (status == SQL_OK)
+        status = send_step(self, step);
+    if (status != SQL_OK)
+        return status;
+    return PQsetSingleRowMode(self->link) ? finish(self, hear, context) : drop(self, NULL);
+}
+
+static sql_status postgres_commit(sql_connection *connection, const sql_step *const *chains,
+                                  size_t count)
+{
+    postgres *self = (postgres *)connection;
+    sql_status status = ensure_link(self);
+    for (size_t i = 0; i < count; i++)
+        for (const sql_step *step = chains[i]; step && status == SQL_OK; step = step->next)
+            status = prepare(self, step->statement);
+    for (size_t i = 0; i < count; i++)
+        for (const sql_step *step = chains[i]; step && status == SQL_OK; step = step->next)
+            status = send_step(self, step);
+    return status == SQL_OK ? finish(self, NULL, NULL) : status;
+}
+
+static bool hear_notices(postgres *self, sql_hear *hear, void *context)
+{
+    bool any = false;
+    for (PGnotify *notice; (notice = PQnotifies(self->link)); PQfreemem(notice)) {
+        if (notice->be_pid == PQbackendPID(self->link))
+            continue;
+        sql_value payload = sql_string(notice->extra);
+        hear(context, &payload);
+        any = true;
+    }
+    return any;
+}
+
+static sql_status postgres_listen(sql_connection *connection, int poke, int milliseconds,
+                                  sql_hear *hear, void *context)
+{
+    postgres *self = (postgres *)connection;
+    sql_status status = ensure_link(self);
+    if (status != SQL_OK || hear_notices(self, hear, context))
+        return status;
+    struct pollfd waits[] = {{PQsocket(self->link), POLLIN, 0}, {poke, POLLIN, 0}};
+    poll(waits, 2, milliseconds);
+    status = ensure_link(self);
+    if (status == SQL_OK)
+        hear_notices(self, hear, context);
+    return status;
+}
+
+const sql_driver postgres_driver = {
+    .size = sizeof(postgres),
+    .close = postgres_close,
+    .script = postgres_script,
+    .query = postgres_query,
+    .commit = postgres_commit,
+    .listen = postgres_listen,
+};
