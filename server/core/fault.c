@@ -1,0 +1,35 @@
+#include "fault.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+void hx_fault_set(hx_fault *fault, hx_status status, const char *field, const char *format, ...)
+{
+    fault->status = status;
+    fault->field = field;
+    fault->index = -1;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(fault->detail, sizeof fault->detail, format, arguments);
+    va_end(arguments);
+}
+
+hx_status hx_check_bounds(const hx_bound *bounds, size_t count, hx_fault *fault)
+{
+    for (const hx_bound *bound = bounds; bound < bounds + count; bound++)
+        if (bound->value < bound->least || bound->value > bound->most)
+            return HX_FAIL(fault, HX_INVALID, bound->field,
+                           "\"%s\" is %" PRId64 ", but must be from %" PRId64 " to %" PRId64 ".",
+                           bound->field, bound->value, bound->least, bound->most);
+    return HX_OK;
+}
+
+hx_status hx_check_name(const char *field, const char *name, hx_fault *fault)
+{
+    if (!name || !*name || strlen(name) > HX_MAX_NAME)
+        return HX_FAIL(fault, HX_INVALID, field, "A name in \"%s\" must be text of 1 to %d bytes.",
+                       field, HX_MAX_NAME);
+    return HX_OK;
+}

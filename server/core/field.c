@@ -1,0 +1,95 @@
+#include "field.h"
+
+/* The keys, from a list sorted by cell, that are on the lines within `radius` of `centre`. */
+typedef struct {
+    const uint64_t *next, *end;
+} window;
+
+static window window_of(const hx_map *map, const uint64_t *keys, int32_t count, hx_cell centre,
+                        int32_t radius)
+{
+    uint32_t span = (uint32_t)(radius * map->stride);
+    if (count <= 8 || span >= map->size)
+        return (window){keys, keys + count};
+    return (window){keys + sorted_seek(keys, count, centre > span ? centre - span : 0),
+                    keys + sorted_seek(keys, count, centre + span + 1)};
+}
+
+static bool open_ground(hx_field *field, const hx_battle *battle, hx_scratch *scratch, int32_t gait,
+                        hx_cell centre, int32_t radius)
+{
+    const hx_map *map = battle->map;
+    const hx_ground *ground = battle->ground;
+    if (!hx_scratch_fit(scratch, map))
+        return false;
+    for (uint32_t index = 0; index < scratch->painted_count; index++)
+        scratch->paint[scratch->painted[index]] = 0;
+    scratch->painted_count = 0;
+    *field = (hx_field){.battle = battle,
+                        .map = map,
+                        .scratch = scratch,
+                        .kinds = ground->kinds,
+                        .entries = terrains_entries(&map->terrains, gait),
+                        .paint = scratch->paint,
+                        .walker = HX_NO_UNIT};
+    window edits = window_of(map, ground->edits, ground->edit_count, centre, radius);
+    for (; edits.next < edits.end; edits.next++)
+        field_set(field, key_rank(*edits.next), field->entries[key_payload(*edits.next)]);
+    return scratch_spend(scratch, 1 + scratch->painted_count / 4);
+}
+
+bool hx_field_open_bare(hx_field *field, const hx_battle *battle, hx_scratch *scratch,
+                        hx_cell centre, int32_t radius)
+{
+    return open_ground(field, battle, scratch, 0, centre, radius);
+}
+
+static void add(const hx_field *field, hx_cell cell, uint32_t bits)
+{
+    uint32_t entry = field_entry(field, cell) | bits;
+    /* On an ally's cell inside a zone, a walker could neither stop nor go on. */
+    if ((entry & (ENTRY_ALLY | ENTRY_ZONE)) == (ENTRY_ALLY | ENTRY_ZONE))
+        entry |= ENTRY_BLOCKED;
+    field_set(field, cell, entry);
+}
+
+void hx_field_place(hx_field *field, int32_t unit, hx_cell cell)
+{
+    const hx_battle *battle = field->battle;
+    if (!battle_hostile(battle, field->walker, unit)) {
+        bool crossable = field->presence == UNITS_RULED && battle->rules.pass_allies;
+        field->crossable |= crossable;
+        add(field, cell, crossable ? ENTRY_ALLY : ENTRY_BLOCKED);
+        return;
+    }
+    add(field, cell, ENTRY_BLOCKED);
+    if (field->zones && battle_def(battle, unit)->zoc)
+        for (int direction = 0; direction < HX_DIRECTIONS; direction++)
+            add(field, cell + field->map->step[direction], ENTRY_ZONE);
+}
+
+bool hx_field_open(hx_field *field, const hx_battle *battle, hx_scratch *scratch, int32_t walker,
+                   hx_presence presence, int32_t radius, int32_t absent)
+{
+    const hx_map *map = battle->map;
+    const hx_unit_def *def = battle_def(battle, walker);
+    if (!open_ground(field, battle, scratch, battle->members[walker].gait, def->at, radius))
+        return false;
+    field->walker = walker;
+    field->presence = presence;
+    field->zones = battle->rules.zoc && !def->ignores_zoc;
+    if (presence == UNITS_IGNORED)
+        return true;
+
+    radius++; /* a zone reaches in from just outside */
+    window units = window_of(map, battle->by_cell, battle->count, def->at, radius);
+    if (!scratch_spend(scratch, units.end - units.next))
+        return false;
+    for (; units.next < units.end; units.next++) {
+        int32_t unit = (int32_t)key_payload(*units.next);
+        hx_cell cell = key_rank(*units.next);
+        if (map_distance(map, cell, def->at) <= radius && unit != walker && unit != absent)
+            hx_field_place(field, unit, cell);
+    }
+    return true;
+}

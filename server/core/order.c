@@ -1,0 +1,114 @@
+#include "order.h"
+
+#include "clock.h"
+#include "scratch.h"
+
+/* A unit's next turn that has not begun. */
+typedef struct {
+    hx_pace pace; /* as it will be when that turn begins */
+    int64_t time; /* ticks from now */
+} forecast;
+
+static void wait_for_turn(forecast *next)
+{
+    int64_t wait = pace_wait(next->pace.left, next->pace.rate);
+    next->time += wait;
+    next->pace.left -= wait * next->pace.rate;
+}
+
+static forecast first_turn(const hx_battle *battle, int32_t unit, int32_t weight)
+{
+    forecast next = {.pace = unit == battle->progress.active ? hx_clock_after_turn(battle, weight)
+                                                             : pace_of(&battle->members[unit])};
+    wait_for_turn(&next);
+    return next;
+}
+
+static void take_turn(const hx_battle *battle, int32_t unit, forecast *next)
+{
+    pace_end_turn(&next->pace, &battle->rules, battle_def(battle, unit), 100, true);
+    wait_for_turn(next);
+}
+
+/* Turns come in the order of these: by time, and then by who joined first. */
+enum { UNIT_BITS = 12 };
+_Static_assert(HX_MAX_UNITS <= 1 << UNIT_BITS, "a unit fits a turn's key");
+
+static uint64_t turn_key(int64_t time, int32_t unit)
+{
+    return (uint64_t)time << UNIT_BITS | (uint64_t)unit;
+}
+
+hx_status hx_query_order(const hx_battle *battle, hx_scratch *scratch, int32_t n, int32_t weight,
+                         hx_order *order)
+{
+    *order = (hx_order){0};
+    if (n < 1 || n > HX_MAX_TURNS || weight < 0 || weight > HX_MAX_PERCENT)
+        return HX_INVALID;
+    uint32_t count = (uint32_t)battle->count;
+    if (count == 0)
+        return HX_OK;
+    scratch_begin(scratch);
+    hx_turn *turns = SCRATCH_RESERVE(scratch, answer, hx_turn, n);
+    uint64_t *heap = SCRATCH_RESERVE(scratch, heap, uint64_t, count);
+    forecast *next = SCRATCH_RESERVE(scratch, work, forecast, count);
+    if (!turns || !heap || !next || !scratch_spend(scratch, (count + (uint32_t)n) / 2))
+        return scratch->status;
+
+    for (int32_t unit = 0; unit < battle->count; unit++) {
+        next[unit] = first_turn(battle, unit, weight);
+        heap[unit] = turn_key(next[unit].time, unit);
+    }
+    heap_make(heap, count);
+    int64_t now = battle->progress.time;
+    turns[0] = (hx_turn){now, battle->progress.active};
+    for (int32_t turn = 1; turn < n; turn++) {
+        int32_t unit = (int32_t)(heap[0] & ((1U << UNIT_BITS) - 1));
+        turns[turn] = (hx_turn){now + next[unit].time, unit};
+        take_turn(battle, unit, &next[unit]);
+        heap_sink(heap, count, 0, turn_key(next[unit].time, unit));
+    }
+    *order = (hx_order){turns, n};
+    return HX_OK;
+}
+
+hx_interval hx_order_interval(const hx_battle *battle, int32_t unit)
+{
+    forecast next = first_turn(battle, unit, 0);
+    hx_interval interval = {.unit = unit, .first = -1};
+    if (unit != battle->progress.active) {
+        interval.first = next.time;
+        take_turn(battle, unit, &next);
+    }
+    interval.second = next.time;
+    return interval;
+}
+
+/* Passes over every turn up to and at `time`. There may be 10^15 of them, but once haste has run
+ * out the pace is steady and only the work left over matters. */
+static void skip_past(const hx_battle *battle, int32_t unit, forecast *next, int64_t time)
+{
+    while (next->time <= time && next->pace.haste_turns > 0)
+        take_turn(battle, unit, next);
+    if (next->time > time)
+        return;
+    hx_pace *pace = &next->pace;
+    int64_t done = (time - next->time) % pace->cycle * pace->rate - pace->left;
+    pace->left = pace->cycle - done % pace->cycle;
+    next->time = time;
+    wait_for_turn(next);
+}
+
+int32_t hx_order_turns_within(const hx_battle *battle, const hx_interval *interval, int32_t unit,
+                              int32_t most)
+{
+    /* At the same time as one of the interval's own turns, the unit that joined first goes first.
+     */
+    int64_t later = unit > interval->unit;
+    forecast next = first_turn(battle, unit, 0);
+    skip_past(battle, unit, &next, interval->first - later);
+    int32_t turns = 0;
+    for (; turns < most && next.time <= interval->second - later; turns++)
+        take_turn(battle, unit, &next);
+    return turns;
+}

@@ -1,0 +1,38 @@
+/* Floods: every cell that a walker can enter within one turn, at its least cost. */
+#ifndef HX_RANGE_H
+#define HX_RANGE_H
+
+#include "field.h"
+
+/* A list of entries in a buffer of the scratch. It grows by a flood at a time. */
+typedef struct {
+    hx_buffer *buffer;
+    hx_reached *cells;
+    uint32_t count;
+} hx_flood;
+
+/* Starts a list whose first entry is `origin`. */
+bool hx_flood_begin(hx_flood *flood, const hx_field *field, hx_buffer *buffer, hx_cell origin);
+
+/* Walks a turn with `points` from each of `sources`, which are indexes into the list, and appends
+ * the other cells entered. A cell is entered only if its entry has all the bits of `need`. */
+bool hx_flood_spread(hx_flood *flood, const hx_field *field, const uint32_t *sources,
+                     uint32_t source_count, int32_t points, uint32_t need);
+
+/* The range from a cell, in the scratch's `range` buffer. */
+bool hx_flood_range(hx_flood *flood, const hx_field *field, hx_cell origin, int32_t points);
+
+/* `origin`, and the allies' cells that a walk from it can cross without touching any other. Each
+ * neighbour of one of them is a single stride from the origin. */
+bool hx_flood_crossing(hx_flood *flood, const hx_field *field, hx_cell origin, int32_t points);
+
+/* Opens the field around a unit and floods its range for this turn. The field is right for
+ * `margin` hexes beyond that. */
+bool hx_flood_unit(hx_flood *flood, hx_field *field, const hx_battle *battle, hx_scratch *scratch,
+                   int32_t unit, int32_t margin);
+
+/* Appends the path to an entry, without the origin, to the `*length` cells of the scratch's
+ * `route`. */
+bool hx_flood_trace(const hx_flood *flood, hx_scratch *scratch, uint32_t entry, int32_t *length);
+
+#endif

@@ -1,0 +1,78 @@
+#include "scratch.h"
+
+#include <string.h>
+
+_Static_assert(offsetof(hx_scratch, answer) + sizeof(hx_buffer) == sizeof(hx_scratch),
+               "`buffers` covers exactly the named ones");
+
+hx_scratch *hx_scratch_create(void)
+{
+    hx_scratch *scratch = calloc(1, sizeof *scratch);
+    if (scratch)
+        scratch->budget = INT64_MAX;
+    return scratch;
+}
+
+void hx_scratch_free(hx_scratch *scratch)
+{
+    if (!scratch)
+        return;
+    for (size_t index = 0; index < sizeof scratch->buffers / sizeof(hx_buffer); index++)
+        free(scratch->buffers[index].items);
+    free(scratch->labels);
+    free(scratch);
+}
+
+void hx_scratch_allow(hx_scratch *scratch, int64_t cells)
+{
+    scratch->budget = cells;
+}
+
+bool hx_scratch_spend(hx_scratch *scratch, int64_t cells)
+{
+    return scratch_spend(scratch, cells);
+}
+
+bool hx_scratch_fit(hx_scratch *scratch, const hx_map *map)
+{
+    if (map->size <= scratch->size)
+        return true;
+    uint32_t size = map->size;
+    uint32_t *block = calloc(size, 3 * sizeof(uint32_t) + 2 * sizeof(uint16_t));
+    if (!block) {
+        scratch->status = HX_NO_MEMORY;
+        return false;
+    }
+    free(scratch->labels);
+    scratch->size = size;
+    scratch->labels = block;
+    scratch->painted = scratch->labels + size;
+    scratch->notes = scratch->painted + size;
+    scratch->paint = (uint16_t *)(scratch->notes + size);
+    scratch->stamps = scratch->paint + size;
+    scratch->labelled = 0;
+    scratch->painted_count = 0;
+    return true;
+}
+
+void *hx_scratch_grow(hx_scratch *scratch, hx_buffer *buffer, size_t bytes)
+{
+    bytes += bytes / 2 + 256;
+    void *items = realloc(buffer->items, bytes);
+    if (items)
+        *buffer = (hx_buffer){items, bytes};
+    else
+        scratch->status = HX_NO_MEMORY;
+    return items;
+}
+
+uint32_t hx_scratch_new_notes(hx_scratch *scratch, uint32_t span)
+{
+    if (span > UINT32_MAX - scratch->notes_used) {
+        memset(scratch->notes, 0, scratch->size * sizeof *scratch->notes);
+        scratch->notes_used = 0;
+    }
+    uint32_t base = scratch->notes_used + 1;
+    scratch->notes_used += span;
+    return base;
+}

@@ -1,0 +1,96 @@
+/* A* from the goal cells back towards the walker. One search answers, for every cell near the best
+ * routes, how far the goal is, which is what choosing among equal routes needs.
+ *
+ * A cell's label is what it takes to get from it to a goal. Counting steps, that is the cost.
+ * Counting turns, it is `move` for each turn but the first, plus the points that the first needs:
+ * the turns are packed from the goal backwards, and the points a turn cannot use count as spent. So
+ * a label L means ceil(L / move) turns, and a lower label is never worse.
+ *
+ * That holds only for cells a turn may end on. Allies' cells therefore get no label: crossing them
+ * is one indivisible stride (hx_flood_crossing).
+ *
+ * A cell's estimate is its label plus a lower bound on the cost from the walker to it. Once the
+ * search has settled a bound, every cell whose true estimate is within it has its true label, and
+ * every other label is too high if anything. Planners read nothing else, so which lower bound was
+ * used never shows in a plan. */
+#ifndef HX_SEARCH_H
+#define HX_SEARCH_H
+
+#include "field.h"
+#include "landmarks.h"
+
+/* Some cells; else the cells from which `target` can be attacked; else the same for any hostile. */
+typedef struct {
+    const hx_cell *cells;
+    uint32_t cell_count;
+    int32_t target; /* or HX_NO_UNIT */
+} hx_goal;
+
+typedef enum {
+    SEARCH_TURNS,
+    SEARCH_STEPS,
+    SEARCH_SPREAD, /* steps, evenly in all directions */
+    SEARCH_FLOOD,  /* the same, for any `move` */
+} hx_search_kind;
+
+#define SEARCH_UNSEEN UINT32_MAX
+#define SEARCH_NO_BOUND (UINT32_MAX - 1)
+
+typedef struct {
+    hx_field field;
+    const hx_unit_def *walker;
+    uint32_t *labels; /* each inverted, so that zeroed memory is unseen */
+    int32_t move;     /* the most that a stride may cost */
+    uint32_t period;  /* `move` when counting turns, else 0 */
+
+    hx_spot home; /* the walker's */
+    int32_t home_cost, least_cost;
+    const hx_landmarks *landmarks; /* if they help here */
+    hx_bearings home_bearings;
+
+    uint32_t level;      /* the estimate being settled */
+    uint32_t heap_count; /* goals and targets whose estimate is still to come */
+    uint32_t goal_count; /* goal cells found: painted ENTRY_GOAL, and in the scratch's `goals` */
+} hx_search;
+
+bool hx_search_begin(hx_search *search, const hx_field *field, const hx_goal *goal,
+                     hx_search_kind kind);
+/* Finds every goal cell that the walker could get to for `cost`, and perhaps others. */
+bool hx_search_find_goals(hx_search *search, uint32_t cost);
+/* Settles every estimate up to `bound`. */
+bool hx_search_settle(hx_search *search, uint32_t bound);
+/* Goes on only until the walker's label is true, or it is known to have none. That settles every
+ * estimate below the label, and labels every goal whose estimate is not above it. */
+bool hx_search_reach_walker(hx_search *search);
+/* Whether everything that can get to a goal has its label. */
+bool hx_search_is_spent(const hx_search *search);
+
+static inline uint32_t search_label(const hx_search *search, hx_cell cell)
+{
+    return ~search->labels[cell];
+}
+
+/* The label before a stride of `cost` onto a cell with this label and entry. */
+static inline uint32_t search_extend(const hx_search *search, uint32_t label, uint32_t entry,
+                                     uint32_t cost)
+{
+    if (search->period == 0)
+        return label + cost;
+    uint32_t spare = search->period - 1 - (label + search->period - 1) % search->period;
+    return label + cost + ((cost > spare) | ((entry & ENTRY_ZONE) != 0) ? spare : 0);
+}
+
+/* No walk from the walker to this cell, which it can enter, costs less. */
+static inline uint32_t search_bound(const hx_search *search, hx_cell cell, uint32_t entry)
+{
+    int32_t bound =
+        spot_distance(search->home, search->field.map->spots[cell]) * search->least_cost;
+    if (search->landmarks) {
+        int32_t better = landmarks_bound(&search->home_bearings, &search->landmarks->cells[cell],
+                                         entry_cost(entry) - search->home_cost);
+        bound = better > bound ? better : bound;
+    }
+    return (uint32_t)bound;
+}
+
+#endif
