@@ -5,11 +5,14 @@
 _Static_assert(offsetof(hx_scratch, answer) + sizeof(hx_buffer) == sizeof(hx_scratch),
                "`buffers` covers exactly the named ones");
 
+/* More than can ever be spent, with room to add to it. */
+#define NO_BOUND (INT64_MAX / 2)
+
 hx_scratch *hx_scratch_create(void)
 {
     hx_scratch *scratch = calloc(1, sizeof *scratch);
     if (scratch)
-        scratch->budget = INT64_MAX;
+        scratch->budget = NO_BOUND;
     return scratch;
 }
 
@@ -25,7 +28,7 @@ void hx_scratch_free(hx_scratch *scratch)
 
 void hx_scratch_allow(hx_scratch *scratch, int64_t cells)
 {
-    scratch->budget = cells;
+    scratch->budget = cells < NO_BOUND ? cells : NO_BOUND;
 }
 
 bool hx_scratch_spend(hx_scratch *scratch, int64_t cells)
