@@ -61,7 +61,7 @@ bool hx_flood_spread(hx_flood *flood, const hx_field *field, const uint32_t *sou
                 bool enters = (total <= points) & ((entry & need) == need);
                 /* Whether a cell is entered is hard to predict, so nothing branches on it. The
                  * last bucket takes every cell that the walk does not go on from. */
-                int32_t bucket = enters & !(entry & ENTRY_ZONE) ? total : points;
+                int32_t bucket = (enters & !(entry & ENTRY_ZONE)) ? total : points;
                 stamps[cell] = stamp;
                 cells[count] = (hx_reached){cell, from, (uint16_t)total, entry & ENTRY_ZONE,
                                             entry & ENTRY_ALLY};

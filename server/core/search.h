@@ -77,7 +77,8 @@ static inline uint32_t search_extend(const hx_search *search, uint32_t label, ui
     if (search->period == 0)
         return label + cost;
     uint32_t spare = search->period - 1 - (label + search->period - 1) % search->period;
-    return label + cost + ((cost > spare) | ((entry & ENTRY_ZONE) != 0) ? spare : 0);
+    bool new_turn = (cost > spare) | ((entry & ENTRY_ZONE) != 0);
+    return label + cost + (new_turn ? spare : 0);
 }
 
 /* No walk from the walker to this cell, which it can enter, costs less. */
