@@ -1,0 +1,134 @@
+// A setup being edited. It checks nothing: the server judges it when it is played.
+
+import { Scene } from './scene.js';
+import { TileMap } from './tilemap.js';
+
+/** @import { Piece } from './scene.js' */
+/** @import { PlainSetup } from './setup.js' */
+/** @import { Hex, Terrain } from './tilemap.js' */
+
+const UNDO_DEPTH = 50;
+const flying = { flying: 1 };
+
+/** @type {[string, Terrain & {name: string}][]} Offered beside a map's own terrains. */
+const STOCK_TERRAINS = [
+  ['.', { name: 'grass' }],
+  ['=', { name: 'road' }],
+  ['d', { name: 'sand' }],
+  ['f', { name: 'forest', cost: 2, costs: flying }],
+  ['h', { name: 'hill', cost: 2, costs: flying }],
+  ['s', { name: 'swamp', cost: 3, costs: flying }],
+  ['w', { name: 'ford', cost: 2, costs: flying }],
+  ['~', { name: 'water', cost: null, costs: flying }],
+  ['b', { name: 'bridge' }],
+  ['v', { name: 'village' }],
+  ['M', { name: 'mountain', cost: null, costs: flying, opaque: true }],
+  ['#', { name: 'wall', cost: null, opaque: true }],
+];
+
+/** @type {Record<string, Partial<Piece>>} What a new unit starts with, by figure. */
+const STOCK_UNITS = {
+  knight: { hp: 16, power: 4, move: 4 },
+  archer: { hp: 9, power: 3, move: 4, reach: [2, 3] },
+  mage: { hp: 8, power: 5, move: 3, reach: [1, 2] },
+  rider: { hp: 12, power: 4, move: 6, movement: 'mounted' },
+  brute: { hp: 20, power: 5, move: 3 },
+  wolf: { hp: 8, power: 3, move: 5 },
+  bat: { hp: 5, power: 2, move: 5, movement: 'flying' },
+};
+
+export class Draft {
+  /** @type {PlainSetup[]} */
+  #before = [];
+  #inStroke = false;
+  /** Whether it holds changes that have been neither saved nor played. */
+  isUnsaved = false;
+
+  /**
+   * @param {PlainSetup} setup
+   * @param {import('../art/teams.js').Liveries} liveries
+   */
+  constructor(setup, liveries) {
+    this.first = setup;
+    this.scene = new Scene(new TileMap(setup.map), setup, liveries);
+    /** The terrains to paint with, by key. */
+    this.terrains = new Map(this.scene.map.terrains);
+    const names = [...this.terrains].map(([key, { name }]) => name ?? key);
+    for (const [mark, terrain] of STOCK_TERRAINS) {
+      const isBuiltIn = '.#'.includes(mark) && this.terrains.has(mark);
+      const key = this.terrains.has(mark) ? terrain.name : mark;
+      if (!isBuiltIn && !names.includes(terrain.name) && !this.terrains.has(key)) {
+        this.terrains.set(key, terrain);
+      }
+    }
+  }
+
+  /** @returns {PlainSetup} */
+  get setup() {
+    const units = structuredClone([...this.scene.units.values()]);
+    return { ...this.first, map: this.scene.map.toJSON(), units };
+  }
+
+  get mayUndo() {
+    return this.#before.length > 0;
+  }
+
+  /** The changes since the last call are taken back together. */
+  endStroke() {
+    this.#inStroke = false;
+  }
+
+  undo() {
+    const setup = this.#before.pop();
+    if (setup) this.scene = new Scene(new TileMap(setup.map), setup, this.scene.liveries);
+  }
+
+  #change() {
+    if (!this.#inStroke) this.#before = [...this.#before.slice(1 - UNDO_DEPTH), this.setup];
+    this.#inStroke = this.isUnsaved = true;
+  }
+
+  /**
+   * @param {Hex} cell
+   * @param {string | undefined} key None takes the cell, and any unit on it, off the map.
+   */
+  paint(cell, key) {
+    const { map } = this.scene;
+    if (map.get(cell) === key) return;
+    this.#change();
+    if (key === undefined) this.remove(cell);
+    else map.terrains.set(key, this.terrains.get(key) ?? {});
+    map.set(cell, key);
+  }
+
+  /**
+   * @param {Hex} at
+   * @param {string} team
+   * @param {string} look
+   * @returns {string} The new unit's id.
+   */
+  place(at, team, look) {
+    const { units } = this.scene;
+    this.#change();
+    let id = look;
+    for (let n = 2; units.has(id); n++) id = `${look}-${n}`;
+    // A speed means something only beside the others' speeds.
+    const [{ speed, base_wait } = {}] = /** @type {Partial<Piece>[]} */ ([...units.values()]);
+    units.set(id, { id, team, at, ...STOCK_UNITS[look], speed, base_wait, data: { look } });
+    return id;
+  }
+
+  /** @type {(id: string, fields: Partial<Piece>) => void} */
+  update(id, fields) {
+    this.#change();
+    Object.assign(this.scene.units.get(id) ?? {}, fields);
+  }
+
+  /** @param {Hex} cell */
+  remove(cell) {
+    const unit = this.scene.unitAt(cell);
+    if (!unit) return;
+    this.#change();
+    this.scene.units.delete(unit.id);
+  }
+}

@@ -1,0 +1,64 @@
+// The page's address says which battle it shows and whom it plays. All of that is in the fragment,
+// which browsers send to no server, so a token in it reaches no log.
+
+/**
+ * @typedef {object} Link
+ * @property {string} battle
+ * @property {string[]} teams Played from this page. With none, it only watches.
+ * @property {string[]} guests Played from other browsers.
+ * @property {boolean} ai Whether this page has the server play every other team.
+ * @property {import('../../js/src/index.js').Strategy} strategy
+ * @property {string} [token]
+ */
+
+/** @type {(battle: string, fields?: Partial<Link>) => Link} */
+export const linkTo = (battle, fields) => ({
+  battle,
+  teams: [],
+  guests: [],
+  ai: false,
+  strategy: 'turns',
+  ...fields,
+});
+
+/** @returns {{link?: Link, key?: string}} */
+export function readAddress() {
+  // A key may hold a "+", which is no space here.
+  const fields = new URLSearchParams(location.hash.slice(1).replaceAll('+', '%2B'));
+  const battle = fields.get('battle');
+  const link = linkTo(battle ?? '', {
+    teams: fields.getAll('team'),
+    guests: fields.getAll('guest'),
+    ai: fields.has('ai'),
+    strategy: fields.get('strategy') === 'steps' ? 'steps' : 'turns',
+    token: fields.get('token') ?? undefined,
+  });
+  return { link: battle ? link : undefined, key: fields.get('key') ?? undefined };
+}
+
+/** @param {Link} [link] */
+export function addressOf(link) {
+  const page = location.origin + location.pathname;
+  if (!link) return page;
+  const fields = [
+    ['battle', link.battle],
+    ...link.teams.map((team) => ['team', team]),
+    ...link.guests.map((team) => ['guest', team]),
+    ...(link.ai ? [['ai']] : []),
+    ...(link.strategy === 'steps' ? [['strategy', link.strategy]] : []),
+    ...(link.token ? [['token', link.token]] : []),
+  ];
+  return `${page}#${fields.map((field) => field.map(encodeURIComponent).join('=')).join('&')}`;
+}
+
+/**
+ * Makes the address say this, so that a reload comes back to it.
+ * @param {Link} [link]
+ */
+export const keepInAddress = (link) => history.replaceState(null, '', addressOf(link));
+
+/** @type {(link: Link, team: string) => 'here' | 'server' | 'elsewhere'} */
+export function playerOf({ teams, guests, ai }, team) {
+  if (teams.includes(team)) return 'here';
+  return ai && !guests.includes(team) ? 'server' : 'elsewhere';
+}

@@ -1,0 +1,207 @@
+// What a mode draws on the board, over the terrain: regions, routes and badges.
+
+import { DIRECTIONS, cellCorners, cellToPixel } from '../../js/src/screen.js';
+import { GOLD, INK, fill, inked, label, line, newCanvas, oval, placed } from '../art/brush.js';
+import { cellKey } from '../battle/tilemap.js';
+import { contains } from './geometry.js';
+
+/** @typedef {import('../../js/src/screen.js').Hex} Hex */
+/** @typedef {import('../../js/src/screen.js').Projection} Projection */
+/** @typedef {import('../art/teams.js').Livery} Livery */
+/**
+ * @typedef {object} Route
+ * @property {Hex} from
+ * @property {Hex[][]} legs One a turn. Their ends are numbered if there are several.
+ * @property {Livery} livery
+ */
+/**
+ * @typedef {object} Marks
+ * @property {(Hex & {zoc?: boolean})[]} [range] Where the unit in play can go.
+ * @property {Hex[]} [threat]
+ * @property {(Hex & {by: string[]})[]} [danger]
+ * @property {Hex[]} [targets]
+ * @property {Route[]} [routes]
+ * @property {{at: Hex, text: string}} [note] A word over a unit's head.
+ */
+
+const RED = '#e5322d';
+const AMBER = '#ffb020';
+
+/** @type {WeakMap<Hex[], Path2D>} */
+const outlines = new WeakMap();
+
+/**
+ * The border of a set of cells, as closed loops: far cheaper to fill than every hex in it.
+ * @param {Projection} projection
+ * @param {Hex[]} cells
+ */
+function outlineOf(projection, cells) {
+  const known = outlines.get(cells);
+  if (known) return known;
+  const path = new Path2D();
+  const inside = new Set(cells.map(cellKey));
+  const traced = new Set();
+  /** @type {(cell: Hex, side: number) => Hex} */
+  const beyond = ({ q, r }, side) => ({ q: q + DIRECTIONS[side].q, r: r + DIRECTIONS[side].r });
+
+  for (const start of cells) {
+    for (let first = 0; first < 6; first++) {
+      let [cell, side] = [start, first];
+      if (inside.has(cellKey(beyond(cell, side))) || traced.has(side + cellKey(cell))) continue;
+      const loop = new Path2D();
+      while (!traced.has(side + cellKey(cell))) {
+        traced.add(side + cellKey(cell));
+        const { x, y } = cellCorners(projection, cell)[side];
+        loop.lineTo(x, y);
+        const ahead = beyond(cell, (side + 1) % 6);
+        if (inside.has(cellKey(ahead))) [cell, side] = [ahead, (side + 5) % 6];
+        else side = (side + 1) % 6;
+      }
+      loop.closePath();
+      path.addPath(loop);
+    }
+  }
+  outlines.set(cells, path);
+  return path;
+}
+
+/**
+ * @param {CanvasRenderingContext2D} ctx
+ * @param {Path2D} path
+ * @param {string | CanvasPattern} inside
+ * @param {string} edge
+ * @param {number} width
+ */
+function region(ctx, path, inside, edge, width) {
+  Object.assign(ctx, { fillStyle: inside, strokeStyle: edge, lineWidth: width, lineJoin: 'round' });
+  ctx.fill(path);
+  ctx.stroke(path);
+}
+
+/** @type {CanvasPattern | undefined} */
+let stripes;
+
+/** Threat is striped, so that it does not rest on colour. */
+function threatPattern() {
+  if (!stripes) {
+    const ctx = newCanvas(32, 32);
+    fill(ctx, `${RED}1c`, 'M0 0h32v32H0z');
+    line(ctx, `${RED}66`, 5, 'M-8 8L8-8M-8 40L40-8M24 40L40 24');
+    stripes = /** @type {CanvasPattern} */ (ctx.createPattern(ctx.canvas, 'repeat'));
+    stripes.setTransform(new DOMMatrix().scale(0.5));
+  }
+  return stripes;
+}
+
+/**
+ * One cell's outline, drawn a little inside it.
+ * @type {(projection: Projection, cell: Hex, share: number) => Path2D}
+ */
+function inset(projection, cell, share) {
+  const centre = cellToPixel(projection, cell);
+  const path = new Path2D();
+  for (const { x, y } of cellCorners(projection, { q: 0, r: 0 })) {
+    path.lineTo(centre.x + x * share, centre.y + y * share);
+  }
+  path.closePath();
+  return path;
+}
+
+/** @type {(ctx: CanvasRenderingContext2D, projection: Projection, route: Route) => void} */
+function drawRoute(ctx, projection, { from, legs, livery }) {
+  let last = cellToPixel(projection, from);
+  legs.forEach((leg, turn) => {
+    const path = new Path2D();
+    for (const { x, y } of [last, ...leg.map((cell) => cellToPixel(projection, cell))]) {
+      path.lineTo(x, y);
+      last = { x, y };
+    }
+    ctx.lineCap = ctx.lineJoin = 'round';
+    ctx.setLineDash(turn === 0 ? [] : [0.1, 13]);
+    for (const [strokeStyle, lineWidth] of [
+      ['#ffffff', 10],
+      [livery.main, 5.5],
+    ]) {
+      Object.assign(ctx, { strokeStyle, lineWidth }).stroke(path);
+    }
+  });
+  ctx.setLineDash([]);
+}
+
+/** @type {(ctx: CanvasRenderingContext2D, projection: Projection, route: Route) => void} */
+function drawStops(ctx, projection, { from, legs, livery }) {
+  let stop = from;
+  legs.forEach((leg, turn) => {
+    stop = leg.at(-1) ?? stop;
+    if (leg.length === 0) return;
+    const { x, y } = cellToPixel(projection, stop);
+    const numbered = legs.length > 1;
+    placed(ctx, x, y, numbered ? 1 : 0.7, () => {
+      fill(ctx, '#ffffff', oval(0, 0, 15));
+      fill(ctx, turn === 0 ? livery.main : livery.dark, oval(0, 0, 12));
+      if (numbered) label(ctx, String(turn + 1), 0, 0, 16, '#ffffff');
+    });
+  });
+}
+
+/**
+ * The marks that lie on the ground, under the units.
+ * @param {CanvasRenderingContext2D} ctx
+ * @param {Projection} projection
+ * @param {import('./geometry.js').Box} view
+ * @param {Marks} marks
+ * @param {Hex | null} hover
+ */
+export function drawUnder(ctx, projection, view, marks, hover) {
+  const { range, threat, danger = [], targets = [], routes = [] } = marks;
+  const shows = (/** @type {Hex} */ cell) => contains(view, cellToPixel(projection, cell));
+
+  if (threat) region(ctx, outlineOf(projection, threat), threatPattern(), `${RED}cc`, 2.5);
+  if (range) {
+    const outline = outlineOf(projection, range);
+    region(ctx, outline, '#ffffff33', '#2560d0cc', 8);
+    region(ctx, outline, 'transparent', '#ffffff', 3.5);
+    ctx.setLineDash([7, 6]);
+    for (const cell of range.filter((cell) => cell.zoc && shows(cell))) {
+      region(ctx, inset(projection, cell, 0.8), `${AMBER}88`, '#9a5300', 2.2);
+    }
+    ctx.setLineDash([]);
+  }
+  for (const cell of targets) region(ctx, inset(projection, cell, 0.88), `${RED}77`, RED, 3.5);
+  if (hover) region(ctx, inset(projection, hover, 0.94), '#ffffff40', '#ffffffdd', 2.5);
+  for (const route of routes) drawRoute(ctx, projection, route);
+  for (const route of routes) drawStops(ctx, projection, route);
+  for (const cell of danger.filter(shows)) {
+    const { x, y } = cellToPixel(projection, cell);
+    placed(ctx, x - 21, y + 15, 1, () => {
+      inked(ctx, GOLD, 'M0-13L11 7H-11z');
+      label(ctx, String(cell.by.length), 0, 0.5, 12, INK);
+    });
+  }
+}
+
+/** @type {(ctx: CanvasRenderingContext2D, projection: Projection, note: NonNullable<Marks['note']>) => void} */
+export function drawNote(ctx, projection, { at, text }) {
+  const { x, y } = cellToPixel(projection, at);
+  label(ctx, text, x, y - 62, 22, GOLD, INK);
+}
+
+/**
+ * The keyboard's cursor: six corner brackets that breathe.
+ * @param {CanvasRenderingContext2D} ctx
+ * @param {Projection} projection
+ * @param {Hex} cell
+ * @param {number} swell From -1 to 1.
+ */
+export function drawCursor(ctx, projection, cell, swell) {
+  const corners = cellCorners(projection, { q: 0, r: 0 });
+  const brackets = corners.map(({ x, y }, i) => {
+    const [a, b] = [5, 1].map((turn) => corners[(i + turn) % 6]);
+    return `M${x + (a.x - x) / 4} ${y + (a.y - y) / 4}L${x} ${y}l${(b.x - x) / 4} ${(b.y - y) / 4}`;
+  });
+  const { x, y } = cellToPixel(projection, cell);
+  placed(ctx, x, y, 1 + swell * 0.06, () => {
+    line(ctx, INK, 8, brackets.join(''));
+    line(ctx, GOLD, 4.5, brackets.join(''));
+  });
+}

@@ -1,0 +1,147 @@
+// The replay mode: steps through the log, a turn at a time.
+
+import { Scene } from '../battle/scene.js';
+import { TileMap } from '../battle/tilemap.js';
+import { pause } from '../board/clock.js';
+import { byId } from '../ui/dom.js';
+import { inspect } from '../ui/inspector.js';
+import { Journal } from '../ui/journal.js';
+import { TURNS_SHOWN } from '../ui/order-bar.js';
+
+/** @import { BattleEvent } from '../battle/scene.js' */
+/** @import { Hex } from '../battle/tilemap.js' */
+
+const BETWEEN_STEPS_MS = 250;
+
+/**
+ * A step is an entry, or one turn of an entry that holds several.
+ * @param {import('../../js/src/index.js').Entry[]} log
+ */
+function stepsOf(log) {
+  /** @type {BattleEvent[][]} */
+  const steps = [];
+  for (const { events } of log) {
+    events.forEach((event, i) => {
+      if (i === 0 || events[i - 1].type === 'turn_began') steps.push([]);
+      steps[steps.length - 1].push(event);
+    });
+  }
+  return steps;
+}
+
+export class ReplayMode {
+  /** The number of steps that the scene shows. */
+  #done = 0;
+  /** Rises with each jump, which abandons any step being acted out. */
+  #take = 0;
+  #running = false;
+  #stepping = false;
+  #journal = new Journal();
+  /** @type {Hex[]} */
+  #repainted = [];
+  #slider = byId('replay-step', 'input');
+
+  /**
+   * @param {import('../app.js').Table} table
+   * @param {Awaited<ReturnType<typeof import('../battle/setup.js').fetchHistory>>} history
+   */
+  constructor({ board, orderBar, live }, { setup, log }) {
+    this.board = board;
+    this.orderBar = orderBar;
+    this.steps = stepsOf(log);
+    const opening = this.steps
+      .flat()
+      .find(({ type }) => /^(moved|attacked|turn_ended)$/.test(type));
+    this.start = {
+      units: setup.units,
+      active: opening && 'unit' in opening ? opening.unit : live.scene.active,
+    };
+    this.firstMap = new TileMap(setup.map);
+    this.scene = new Scene(new TileMap(setup.map), this.start, live.scene.liveries);
+
+    this.#slider.max = String(this.steps.length);
+    this.#slider.oninput = () => this.#jump(this.#slider.valueAsNumber);
+    byId('replay-back').onclick = () => this.#jump(this.#done - 1);
+    byId('replay-next').onclick = () =>
+      this.#stepping ? this.#jump(this.#done + 1) : this.#step();
+    byId('replay-run').onclick = () => (this.#running ? this.#jump(this.#done) : this.#run());
+    this.#jump(0);
+  }
+
+  leave() {
+    this.#take++;
+  }
+
+  /** @param {Hex | null} cell */
+  point(cell) {
+    inspect(this.scene, cell);
+  }
+
+  choose() {}
+
+  /** @param {BattleEvent} event */
+  #apply(event) {
+    this.#journal.record(this.scene, event);
+    const cells = this.scene.apply(event);
+    this.#repainted.push(...cells);
+    return cells;
+  }
+
+  /** @param {number} done */
+  #jump(done) {
+    const { scene, board } = this;
+    this.#take++;
+    this.#running = this.#stepping = false;
+    this.#done = done;
+    this.#journal = new Journal();
+    const restored = this.#repainted.splice(0);
+    for (const cell of restored) scene.map.set(cell, this.firstMap.get(cell));
+    scene.adopt(this.start);
+    for (const event of this.steps.slice(0, done).flat()) this.#apply(event);
+    board.show(scene);
+    board.repaint([...restored, ...this.#repainted]);
+    this.#show();
+  }
+
+  async #step() {
+    const take = this.#take;
+    this.#stepping = true;
+    for (const event of this.steps[this.#done]) {
+      await this.board.perform(event);
+      if (take !== this.#take) return;
+      this.board.repaint(this.#apply(event));
+    }
+    this.#stepping = false;
+    this.#done++;
+    this.#show();
+  }
+
+  async #run() {
+    this.#jump(this.#done < this.steps.length ? this.#done : 0);
+    const take = this.#take;
+    this.#running = true;
+    this.#show();
+    while (take === this.#take && this.#done < this.steps.length) {
+      await this.#step();
+      await pause(BETWEEN_STEPS_MS);
+    }
+    if (take === this.#take) this.#jump(this.#done);
+  }
+
+  #show() {
+    const { scene, steps } = this;
+    const coming = steps
+      .slice(this.#done, this.#done + 4 * TURNS_SHOWN)
+      .flat()
+      .flatMap((event) => (event.type === 'turn_began' ? [event.unit] : []));
+    this.orderBar.show(scene, scene.active === null ? [] : [scene.active, ...coming]);
+    this.#journal.show();
+    this.point(this.board.focus);
+    this.#slider.value = String(this.#done);
+    byId('replay-count').textContent = `${this.#done} / ${steps.length}`;
+    byId('replay-back', 'button').disabled = this.#done === 0;
+    byId('replay-next', 'button').disabled = this.#running || this.#done === steps.length;
+    byId('replay-run', 'button').disabled = steps.length === 0;
+    byId('replay-run').textContent = this.#running ? 'Pause' : 'Run';
+  }
+}

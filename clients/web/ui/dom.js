@@ -1,0 +1,45 @@
+// Small DOM helpers. Text only ever enters the page as text nodes, never as markup.
+
+/**
+ * The element with this id, which index.html must have.
+ * @template {keyof HTMLElementTagNameMap} [Tag='div']
+ * @param {string} id
+ * @param {Tag} [tag]
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function byId(id, tag) {
+  const found = document.getElementById(id);
+  if (!found || (tag && found.localName !== tag)) throw new Error(`The page lacks #${id}.`);
+  return /** @type {HTMLElementTagNameMap[Tag]} */ (found);
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {(Node | string)[]} children
+ */
+export function create(tag, properties = {}, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return /** @type {HTMLElementTagNameMap[Tag]} */ (element);
+}
+
+/**
+ * The value of the checked radio button in a group.
+ * @param {HTMLElement} group
+ */
+export function chosen(group) {
+  return [...group.querySelectorAll('input')].find((input) => input.checked)?.value;
+}
+
+/** @type {(group: HTMLElement, value: string) => void} */
+export function choose(group, value) {
+  for (const input of group.querySelectorAll('input')) input.checked = input.value === value;
+}
+
+/** @type {(count: number, noun: string) => string} */
+export const plural = (count, noun) => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+/** @type {(text: string) => string} */
+export const capitalised = (text) => text.replace(/^./u, (first) => first.toUpperCase());

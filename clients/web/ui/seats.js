@@ -1,0 +1,75 @@
+// The dialog that says who plays each team, and gives the links that seat other browsers.
+
+import { addressOf, linkTo, playerOf } from '../battle/link.js';
+import { copyButton } from './clipboard.js';
+import { byId, capitalised, create } from './dom.js';
+
+/** @import { Link } from '../battle/link.js' */
+
+const PLAYERS = { here: 'This browser', server: 'The server', elsewhere: 'Another browser' };
+
+/** @type {(name: string, link: Link) => HTMLElement[]} */
+function linkField(name, link) {
+  const value = addressOf(link);
+  const input = create('input', { value, readOnly: true, ariaLabel: `Link for ${name}` });
+  input.onfocus = () => input.select();
+  return [input, copyButton('Copy link', () => value)];
+}
+
+/**
+ * @param {import('../battle/live.js').LiveBattle} live
+ * @param {Link} link Changed in place.
+ * @param {() => void} onChange
+ */
+export async function openSeats(live, link, onChange) {
+  const { tokens } = await live.api.tokens();
+  const teamTokens = new Map(Object.entries(tokens?.teams ?? {}));
+  const { teams } = live.scene;
+  const players = new Map(
+    teams.map((team) => [team, /** @type {string} */ (playerOf(link, team))]),
+  );
+
+  /** @param {string} team */
+  function seat(team) {
+    const options = Object.entries(PLAYERS).map(([value, text]) =>
+      create('option', { value }, text),
+    );
+    const select = create('select', { ariaLabel: `Who plays ${team}` }, ...options);
+    const invitation = linkField(
+      team,
+      linkTo(link.battle, { teams: [team], token: teamTokens.get(team) }),
+    );
+    const showInvitation = () =>
+      invitation.forEach((part) => (part.hidden = select.value !== 'elsewhere'));
+    select.value = playerOf(link, team);
+    select.onchange = () => {
+      players.set(team, select.value);
+      link.teams = teams.filter((each) => players.get(each) === 'here');
+      link.guests = teams.filter((each) => players.get(each) === 'elsewhere');
+      link.ai = true;
+      showInvitation();
+      onChange();
+    };
+    showInvitation();
+    return create(
+      'div',
+      { className: 'seat' },
+      create('b', {}, capitalised(team)),
+      select,
+      ...invitation,
+    );
+  }
+
+  const watching = linkField('spectators', linkTo(link.battle, { token: tokens?.spectator }));
+  byId('seats').replaceChildren(
+    ...teams.map(seat),
+    create(
+      'div',
+      { className: 'seat' },
+      create('b', {}, 'Spectators'),
+      create('span'),
+      ...watching,
+    ),
+  );
+  byId('seats-dialog', 'dialog').showModal();
+}
