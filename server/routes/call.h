@@ -5,15 +5,10 @@
 #ifndef ROUTES_CALL_H
 #define ROUTES_CALL_H
 
+#include "routes/lanes.h"
 #include "store/store.h"
 #include "json/seat.h"
 #include "json/url.h"
-
-typedef enum {
-    LANE_FAST,    /* an HTTP thread: a small work budget, and no blocking */
-    LANE_WAITING, /* may block; the same small budget */
-    LANE_HEAVY,   /* may block; HX_MAX_WORK */
-} route_lane;
 
 typedef enum {
     ROUTE_DONE,          /* the reply is filled in */
@@ -31,14 +26,18 @@ typedef struct {
     const char *authorization, *if_match, *idempotency_key, *last_event_id; /* or NULL */
 } route_request;
 
+#define ROUTE_ALLOW_ROOM sizeof "GET, HEAD, POST, DELETE, OPTIONS"
+
 /* Reset before each run of a handler. */
 typedef struct {
-    int status;               /* starts as 200 */
-    const char *content_type; /* static text; NULL for JSON */
-    int64_t version;          /* sent as the ETag; starts as -1, for none */
-    char location[64];        /* or "" */
-    char allow[40];           /* or "" */
-    struct buffer body;       /* if it has failed, the router replies no_memory */
+    int status;                   /* starts as 200 */
+    const char *content_type;     /* static text; NULL for JSON */
+    int64_t version;              /* sent as the ETag; starts as -1, for none */
+    char location[64];            /* or "" */
+    char allow[ROUTE_ALLOW_ROOM]; /* or "" */
+    struct buffer body;           /* if it has failed, the router replies no_memory */
+    const struct embedded *file;  /* sent in place of the body; or NULL */
+    struct feed *feed;            /* the same, and the caller's to close */
 } route_reply;
 
 typedef struct route_call route_call;
@@ -48,7 +47,7 @@ struct route_call {
     route_reply reply;
 
     /* What the router has checked and found. */
-    const struct router *router;
+    struct router *router;
     const struct route *route;
     char battle_id[STORE_ID_LENGTH + 1]; /* "" outside /v1/battles/{id} */
     struct seat seat;                    /* one that may use this route */
@@ -64,7 +63,10 @@ struct route_call {
 
     /* The caller's: see router.h. */
     void (*wake)(route_call *call);
-    struct feed *feed;
+
+    /* The router's own. */
+    bool done;
+    struct job job;
 };
 
 /* Every call is run to ROUTE_DONE, even when its client leaves or the daemon is stopping. */

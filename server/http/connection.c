@@ -1,0 +1,233 @@
+#include "http/connection.h"
+
+#include "http/exchange.h"
+#include "http/reply.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/epoll.h>
+#include <unistd.h>
+
+/* A connection must have kept us waiting this long before it is dropped to make room. */
+#define FULL_PATIENCE SECOND
+#define STOP_PATIENCE (2 * SECOND)
+/* A large reply has this much more time than a request. */
+#define TIME_PER_REPLY_BYTE (SECOND / 65536)
+
+static struct connections *list_of(struct connection *connection)
+{
+    struct worker *worker = connection->worker;
+    return connection->phase == PHASE_STREAMING ? &worker->streams : &worker->connections;
+}
+
+void connection_enter(struct connection *connection, enum phase phase)
+{
+    bool moves = phase == PHASE_STREAMING || connection->phase == PHASE_STREAMING;
+    if (moves)
+        TAILQ_REMOVE(list_of(connection), connection, link);
+    connection->phase = phase;
+    connection->since = connection->worker->now;
+    if (moves)
+        TAILQ_INSERT_TAIL(list_of(connection), connection, link);
+}
+
+void connection_suspend(struct connection *connection)
+{
+    connection->suspended = true;
+    MHD_suspend_connection(connection->handle);
+}
+
+void connection_resume(struct connection *connection)
+{
+    if (!connection->suspended)
+        return;
+    connection->suspended = false;
+    connection->since = connection->worker->now;
+    MHD_resume_connection(connection->handle);
+}
+
+/* The library has no call that closes a connection, but it closes one that has hung up. */
+static void drop(struct connection *connection)
+{
+    /* A reset, so that the kernel does not keep what a stalled client never read. */
+    if (connection->phase == PHASE_SENDING || connection->phase == PHASE_STREAMING)
+        setsockopt(connection->socket, SOL_SOCKET, SO_LINGER, &(struct linger){1, 0},
+                   sizeof(struct linger));
+    connection->dropped = true;
+    shutdown(connection->socket, SHUT_RDWR);
+    connection_resume(connection);
+}
+
+static void drop_for(struct connection *connection, enum metrics_drop reason)
+{
+    connection->worker->router->metrics->drops[reason]++;
+    drop(connection);
+}
+
+/* ---- Coming and going ---- */
+
+static bool waits_on_client(const struct connection *connection)
+{
+    return !connection->dropped && connection->phase != PHASE_WORKING;
+}
+
+static bool make_room(struct worker *worker)
+{
+    struct connection *connection;
+    TAILQ_FOREACH (connection, &worker->connections, link) {
+        if (waits_on_client(connection) && worker->now - connection->since >= FULL_PATIENCE) {
+            drop_for(connection, DROP_FULL);
+            return true;
+        }
+    }
+    return false;
+}
+
+void connection_arrive(struct worker *worker, const struct arrival *arrival)
+{
+    struct metrics *metrics = worker->router->metrics;
+    if (metrics->connections < worker->options->max_connections || make_room(worker)) {
+        MHD_add_connection(worker->daemon, arrival->socket, &arrival->address.any,
+                           arrival->address_length);
+        return;
+    }
+    struct problem problem;
+    problem_set(&problem, PROBLEM_FULL,
+                "The server has its limit of %d connections open. Try again shortly.",
+                worker->options->max_connections);
+    reply_directly(arrival->socket, &problem);
+    metrics->drops[DROP_FULL]++;
+    close(arrival->socket);
+}
+
+static struct connection *open_connection(struct worker *worker, struct MHD_Connection *handle)
+{
+    int socket = MHD_get_connection_info(handle, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+    struct connection *connection = malloc(sizeof *connection);
+    if (!connection) {
+        shutdown(socket, SHUT_RDWR);
+        return NULL;
+    }
+    *connection = (struct connection){
+        .worker = worker, .handle = handle, .socket = socket, .since = worker->now};
+    TAILQ_INSERT_TAIL(&worker->connections, connection, link);
+    worker->router->metrics->connections++;
+    return connection;
+}
+
+static void forget(struct connection *connection)
+{
+    TAILQ_REMOVE(list_of(connection), connection, link);
+    connection->worker->router->metrics->connections--;
+    free(connection);
+}
+
+/* Closing a socket with input unread resets it, and a client that is still sending would lose the
+ * reply. So the socket outlives the library's use of it, until its client has finished. */
+static bool begin_draining(struct connection *connection)
+{
+    int copy = fcntl(connection->socket, F_DUPFD_CLOEXEC, 0);
+    if (copy < 0)
+        return false;
+    struct epoll_event event = {EPOLLIN, {.ptr = connection}};
+    if (epoll_ctl(connection->worker->epoll, EPOLL_CTL_ADD, copy, &event) != 0) {
+        close(copy);
+        return false;
+    }
+    connection->socket = copy;
+    connection_enter(connection, PHASE_DRAINING);
+    return true;
+}
+
+void connection_notice(void *worker, struct MHD_Connection *handle, void **context,
+                       enum MHD_ConnectionNotificationCode code)
+{
+    struct connection *connection = *context;
+    if (code == MHD_CONNECTION_NOTIFY_STARTED)
+        *context = open_connection(worker, handle);
+    else if (connection &&
+             (!connection->unread_input || connection->dropped || !begin_draining(connection)))
+        forget(connection);
+}
+
+void connection_hear(struct connection *connection)
+{
+    if (connection->phase == PHASE_STREAMING) {
+        drop(connection);
+        return;
+    }
+    char discarded[1 << 16];
+    ssize_t count = recv(connection->socket, discarded, sizeof discarded, 0);
+    if (connection->dropped || count == 0 || (count < 0 && errno != EAGAIN)) {
+        close(connection->socket);
+        forget(connection);
+    }
+}
+
+/* ---- Deadlines ---- */
+
+static void check_deadline(struct connection *connection)
+{
+    const struct worker *worker = connection->worker;
+    const struct http_options *options = worker->options;
+    int64_t waited = worker->now - connection->since;
+    int64_t allowed = options->request_timeout * SECOND;
+    struct problem problem;
+
+    switch (connection->phase) {
+    case PHASE_IDLE:
+        if (waited >= options->idle_timeout * SECOND)
+            drop_for(connection, DROP_IDLE);
+        break;
+    case PHASE_RECEIVING:
+        if (waited < allowed)
+            break;
+        problem_set(&problem, PROBLEM_TIMEOUT, "The whole request must arrive within %d seconds.",
+                    options->request_timeout);
+        reply_directly(connection->socket, &problem);
+        drop_for(connection, DROP_SLOW_REQUEST);
+        break;
+    case PHASE_SENDING:
+        allowed += (int64_t)connection->exchange->call.reply.body.length * TIME_PER_REPLY_BYTE;
+        if (waited >= allowed)
+            drop_for(connection, DROP_SLOW_READER);
+        break;
+    case PHASE_STREAMING:
+        /* A stream that is not suspended has text that its client has not made room for. */
+        if (connection->suspended && waited >= options->heartbeat * SECOND)
+            feed_beat(connection->exchange->call.reply.feed);
+        else if (!connection->suspended && waited >= allowed)
+            drop_for(connection, DROP_SLOW_READER);
+        break;
+    case PHASE_DRAINING:
+        if (waited >= allowed)
+            drop_for(connection, DROP_SLOW_REQUEST);
+        break;
+    case PHASE_WORKING:
+        break;
+    }
+}
+
+static void hurry(struct connection *connection)
+{
+    bool is_replying = connection->phase == PHASE_SENDING || connection->phase == PHASE_STREAMING;
+    connection_resume(connection); /* a stream ends when it is next read */
+    if (!is_replying || connection->worker->now - connection->since >= STOP_PATIENCE)
+        drop(connection);
+}
+
+static void sweep(struct worker *worker, struct connections *list)
+{
+    struct connection *connection;
+    TAILQ_FOREACH (connection, list, link) {
+        if (waits_on_client(connection))
+            (worker->stopping ? hurry : check_deadline)(connection);
+    }
+}
+
+void connection_sweep(struct worker *worker)
+{
+    sweep(worker, &worker->connections);
+    sweep(worker, &worker->streams);
+}

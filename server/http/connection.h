@@ -1,0 +1,49 @@
+/* A connection's life: being let in, its deadlines, and how it is ended. */
+#ifndef HTTP_CONNECTION_H
+#define HTTP_CONNECTION_H
+
+#include "http/worker.h"
+
+#include <microhttpd.h>
+
+enum phase {
+    PHASE_IDLE,      /* no request's first line has arrived */
+    PHASE_RECEIVING, /* headers and body */
+    PHASE_WORKING,   /* suspended while other threads have its call; it has no deadline */
+    PHASE_SENDING,
+    PHASE_STREAMING,
+    PHASE_DRAINING, /* the library is done with it; we read what its client is still sending */
+};
+
+struct connection {
+    struct worker *worker;
+    struct MHD_Connection *handle;
+    struct exchange *exchange; /* the request in progress, or NULL */
+    int socket;
+    enum phase phase;
+    int64_t since; /* when the phase began, or its stream last moved */
+    bool suspended;
+    bool dropped;      /* its socket is shut down, and the library is about to notice */
+    bool unread_input; /* it was answered before its body was read */
+    TAILQ_ENTRY(connection) link;
+
+    bool posted; /* these two belong to the worker's mailbox */
+    TAILQ_ENTRY(connection) mail;
+};
+
+/* Hands a new socket to the library, or turns it away if the server is full. */
+void connection_arrive(struct worker *worker, const struct arrival *arrival);
+/* The library's MHD_NotifyConnectionCallback. */
+void connection_notice(void *worker, struct MHD_Connection *handle, void **connection,
+                       enum MHD_ConnectionNotificationCode code);
+
+void connection_enter(struct connection *connection, enum phase phase);
+void connection_suspend(struct connection *connection);
+void connection_resume(struct connection *connection); /* does nothing unless it is suspended */
+
+/* For an event on a socket in the worker's own epoll: a stream's, or one being drained. */
+void connection_hear(struct connection *connection);
+/* Ends the connections that are past their deadlines, and sends heartbeats. */
+void connection_sweep(struct worker *worker);
+
+#endif

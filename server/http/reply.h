@@ -1,0 +1,14 @@
+/* A finished call, as an HTTP response. */
+#ifndef HTTP_REPLY_H
+#define HTTP_REPLY_H
+
+#include "http/exchange.h"
+
+/* Queues the response, and counts and logs the request. */
+enum MHD_Result reply_send(struct exchange *exchange);
+
+/* A last word on a socket that is about to be closed, where the library cannot or will not reply.
+ */
+void reply_directly(int socket, const struct problem *problem);
+
+#endif

@@ -1,0 +1,226 @@
+#include "http/worker.h"
+
+#include "http/exchange.h"
+#include "http/stream.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/epoll.h>
+#include <sys/eventfd.h>
+#include <time.h>
+#include <unistd.h>
+
+/* Bounds a request's line and headers. The library clears all of it after every request. */
+#define CONNECTION_MEMORY ((size_t)16 << 10)
+#define BATCH 64
+
+int64_t worker_clock(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * SECOND + now.tv_nsec;
+}
+
+/* ---- The mailbox ---- */
+
+void worker_post(struct connection *connection)
+{
+    struct worker *worker = connection->worker;
+    pthread_mutex_lock(&worker->mailbox_lock);
+    bool was_empty = TAILQ_EMPTY(&worker->mailbox);
+    if (!connection->posted)
+        TAILQ_INSERT_TAIL(&worker->mailbox, connection, mail);
+    connection->posted = true;
+    /* Under the lock, as a stopping worker may be gone as soon as it has read its mail. */
+    if (was_empty)
+        eventfd_write(worker->bell, 1);
+    pthread_mutex_unlock(&worker->mailbox_lock);
+}
+
+static void take_from(struct connections *mail, struct connection *connection)
+{
+    pthread_mutex_lock(&connection->worker->mailbox_lock);
+    if (connection->posted)
+        TAILQ_REMOVE(mail, connection, mail);
+    connection->posted = false;
+    pthread_mutex_unlock(&connection->worker->mailbox_lock);
+}
+
+void worker_unpost(struct connection *connection)
+{
+    take_from(&connection->worker->mailbox, connection);
+}
+
+static void read_mail(struct worker *worker)
+{
+    struct connections mail = TAILQ_HEAD_INITIALIZER(mail);
+    pthread_mutex_lock(&worker->mailbox_lock);
+    TAILQ_CONCAT(&mail, &worker->mailbox, mail);
+    pthread_mutex_unlock(&worker->mailbox_lock);
+    for (struct connection *connection; (connection = TAILQ_FIRST(&mail));) {
+        take_from(&mail, connection);
+        if (connection->phase != PHASE_WORKING || exchange_continue(connection->exchange))
+            connection_resume(connection);
+    }
+}
+
+/* ---- The loop ---- */
+
+static void take_arrivals(struct worker *worker)
+{
+    struct arrival arrivals[BATCH];
+    ssize_t bytes = read(worker->arrivals[0], arrivals, sizeof arrivals);
+    if (bytes == 0) {
+        worker->stopping = true;
+        epoll_ctl(worker->epoll, EPOLL_CTL_DEL, worker->arrivals[0], NULL);
+    }
+    for (int i = 0; i < bytes / (ssize_t)sizeof *arrivals; i++)
+        connection_arrive(worker, &arrivals[i]);
+}
+
+static bool has_connections(const struct worker *worker)
+{
+    return !TAILQ_EMPTY(&worker->connections) || !TAILQ_EMPTY(&worker->streams);
+}
+
+static int milliseconds_to_wait(const struct worker *worker, int64_t next_sweep)
+{
+    MHD_UNSIGNED_LONG_LONG wait;
+    if (MHD_get_timeout(worker->daemon, &wait) == MHD_YES && wait == 0)
+        return 0;
+    return has_connections(worker) ? (int)((next_sweep - worker->now) / 1000000) + 1 : -1;
+}
+
+/* The library's own loop is not used. After exactly 128 events 0.9.75 waits for more before it
+ * handles any, which MHD_run's zero timeout avoids; and it has no place for our deadlines. */
+static void *run(void *context)
+{
+    struct worker *worker = context;
+    pthread_setname_np(pthread_self(), "http");
+    int64_t next_sweep = 0;
+    while (!worker->stopping || has_connections(worker)) {
+        struct epoll_event events[BATCH];
+        int count =
+            epoll_wait(worker->epoll, events, BATCH, milliseconds_to_wait(worker, next_sweep));
+        worker->now = worker_clock();
+        for (int i = 0; i < count; i++) {
+            void *source = events[i].data.ptr;
+            if (source == worker->arrivals)
+                take_arrivals(worker);
+            else if (source == &worker->bell)
+                read_mail(worker);
+            else if (source != &worker->daemon)
+                connection_hear(source);
+        }
+        if (worker->now >= next_sweep || worker->stopping) {
+            connection_sweep(worker);
+            next_sweep = worker->now + SECOND / (worker->stopping ? 20 : 2);
+        }
+        MHD_run(worker->daemon);
+        if (worker->log.length) {
+            fwrite(worker->log.bytes, 1, worker->log.length, stderr);
+            buffer_clear(&worker->log);
+        }
+    }
+    return NULL;
+}
+
+/* ---- Starting and stopping ---- */
+
+/* The library would decode %2F into a slash and cut at %00; the router splits first. */
+static size_t leave_encoded(void *context, struct MHD_Connection *connection, char *text)
+{
+    (void)context, (void)connection;
+    return strlen(text);
+}
+
+/* The library's limit would leave new clients hanging and its timeout measures only silence, so
+ * connection.c does both jobs. */
+static struct MHD_Daemon *start_daemon(struct worker *worker)
+{
+    // clang-format off
+    return MHD_start_daemon(
+        MHD_USE_EPOLL | MHD_USE_NO_LISTEN_SOCKET | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL,
+        exchange_advance, NULL,
+        MHD_OPTION_URI_LOG_CALLBACK, exchange_begin, NULL,
+        MHD_OPTION_NOTIFY_COMPLETED, exchange_end, NULL,
+        MHD_OPTION_NOTIFY_CONNECTION, connection_notice, worker,
+        MHD_OPTION_UNESCAPE_CALLBACK, leave_encoded, NULL,
+        MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_MEMORY,
+        MHD_OPTION_CONNECTION_LIMIT, (unsigned)INT32_MAX,
+        MHD_OPTION_END);
+    // clang-format on
+}
+
+static bool watch(struct worker *worker, int file, uint32_t events, void *source)
+{
+    struct epoll_event event = {events, {.ptr = source}};
+    return epoll_ctl(worker->epoll, EPOLL_CTL_ADD, file, &event) == 0;
+}
+
+static bool equip(struct worker *worker)
+{
+    worker->epoll = epoll_create1(EPOLL_CLOEXEC);
+    worker->bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    worker->scratch = hx_scratch_create();
+    worker->daemon = start_daemon(worker);
+    if (!worker->scratch || !worker->daemon || pipe2(worker->arrivals, O_CLOEXEC) != 0)
+        return false;
+    int inner = MHD_get_daemon_info(worker->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd;
+    return watch(worker, inner, EPOLLIN, &worker->daemon) &&
+           watch(worker, worker->arrivals[0], EPOLLIN, worker->arrivals) &&
+           watch(worker, worker->bell, EPOLLIN | EPOLLET, &worker->bell);
+}
+
+static void destroy(struct worker *worker)
+{
+    /* This would abort if a connection were suspended, but the loop has outlived them all. */
+    if (worker->daemon)
+        MHD_stop_daemon(worker->daemon);
+    worker_stop(worker);
+    close(worker->arrivals[0]);
+    close(worker->bell);
+    close(worker->epoll);
+    hx_scratch_free(worker->scratch);
+    exchange_free(worker->spare);
+    buffer_free(&worker->log);
+    pthread_mutex_destroy(&worker->mailbox_lock);
+    free(worker);
+}
+
+struct worker *worker_start(const struct http_options *options, struct router *router, int number)
+{
+    struct worker *worker = aligned_alloc(_Alignof(struct worker), sizeof *worker);
+    if (!worker)
+        return NULL;
+    *worker = (struct worker){
+        .options = options, .router = router, .number = number, .arrivals = {-1, -1}};
+    TAILQ_INIT(&worker->connections);
+    TAILQ_INIT(&worker->streams);
+    TAILQ_INIT(&worker->mailbox);
+    pthread_mutex_init(&worker->mailbox_lock, NULL);
+    if (equip(worker) && pthread_create(&worker->thread, NULL, run, worker) == 0)
+        return worker;
+    destroy(worker);
+    return NULL;
+}
+
+void worker_give(struct worker *worker, const struct arrival *arrival)
+{
+    if (write(worker->arrivals[1], arrival, sizeof *arrival) < 0)
+        close(arrival->socket);
+}
+
+void worker_stop(struct worker *worker)
+{
+    if (worker->arrivals[1] >= 0)
+        close(worker->arrivals[1]);
+    worker->arrivals[1] = -1;
+}
+
+void worker_free(struct worker *worker)
+{
+    pthread_join(worker->thread, NULL);
+    destroy(worker);
+}

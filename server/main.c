@@ -1,0 +1,181 @@
+/* Reads the options, wires the store, the router and the HTTP server together, and serves until
+ * SIGINT or SIGTERM. */
+#include "http/listener.h"
+#include "import/import.h"
+#include "key.h"
+#include "options.h"
+
+#include <err.h>
+#include <errno.h>
+#include <limits.h>
+#include <signal.h>
+#include <sodium.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/signalfd.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct daemon {
+    struct options options;
+    char default_store[PATH_MAX];
+    char made_key[KEY_ROOM];     /* or empty */
+    char key_file[PATH_MAX + 8]; /* or empty */
+    int listener;
+    union address address;
+    struct store *store;
+};
+
+static const char *make_default_store(char path[PATH_MAX])
+{
+    const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
+    bool has_state = state && *state == '/';
+    if (!has_state && (!home || !*home))
+        errx(EXIT_FAILURE, "neither XDG_STATE_HOME nor HOME is set. Name a file with --store.");
+    if (snprintf(path, PATH_MAX, "%s%s/hexturn/battles.db", has_state ? state : home,
+                 has_state ? "" : "/.local/state") >= PATH_MAX)
+        errx(EXIT_FAILURE, "the state folder's name is too long. Name a file with --store.");
+    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        if (mkdir(path, 0700) != 0 && errno != EEXIST)
+            errx(EXIT_FAILURE, "cannot make the folder %s: %s. Name a file with --store.", path,
+                 strerror(errno));
+        *slash = '/';
+    }
+    return path;
+}
+
+static bool needs_key(const struct daemon *daemon)
+{
+    return !daemon->options.api_key && !address_is_loopback(&daemon->address);
+}
+
+static bool open_store(struct daemon *daemon)
+{
+    const struct options *options = &daemon->options;
+    if (needs_key(daemon) && store_kind_of(options->store) == STORE_POSTGRESQL) {
+        warnx("beyond loopback, every node of a PostgreSQL store needs the same key. Set "
+              "HEXTURN_API_KEY or --api-key.");
+        return false;
+    }
+    char error[1024];
+    store_options wanted = {
+        .location = options->store,
+        .memory = (size_t)options->memory << 20,
+        .expire_after = options->expire_after,
+    };
+    daemon->store = store_open(&wanted, error, sizeof error);
+    if (!daemon->store)
+        warnx("%s", error);
+    return daemon->store != NULL;
+}
+
+/* Once the store is open, so that its lock keeps two daemons from making two keys. */
+static bool settle_key(struct daemon *daemon)
+{
+    if (!needs_key(daemon))
+        return true;
+    daemon->options.api_key = daemon->made_key;
+    if (store_kind_of(daemon->options.store) == STORE_MEMORY) {
+        key_make(daemon->made_key);
+        return true;
+    }
+    snprintf(daemon->key_file, sizeof daemon->key_file, "%s.key", daemon->options.store);
+    return key_keep(daemon->made_key, daemon->key_file);
+}
+
+static void announce(const struct daemon *daemon)
+{
+    char host[ADDRESS_TEXT_ROOM];
+    address_host(&daemon->address, host);
+    int port = address_port(&daemon->address);
+    if (daemon->options.store == daemon->default_store)
+        warnx("battles are kept in %s", daemon->default_store);
+    if (*daemon->made_key) {
+        warnx("the API key is %s (%s%s)", daemon->made_key,
+              *daemon->key_file ? "kept in " : "for this run only", daemon->key_file);
+        warnx("play at http://%s:%d/#key=%s",
+              address_is_wildcard(&daemon->address) ? "localhost" : host, port, daemon->made_key);
+    }
+    printf("hexturn listening on http://%s:%d\n", host, port);
+    fflush(stdout);
+}
+
+/* A second signal then ends the process at once. */
+static void let_signals_through(int stop, const sigset_t *signals)
+{
+    struct signalfd_siginfo first;
+    if (read(stop, &first, sizeof first) > 0)
+        pthread_sigmask(SIG_UNBLOCK, signals, NULL);
+}
+
+static bool serve(struct daemon *daemon, int stop, const sigset_t *signals)
+{
+    struct options *options = &daemon->options;
+    struct router router;
+    struct http_server *server = NULL;
+    if (router_open(&router, daemon->store, options->api_key, options->http.threads,
+                    (size_t)options->body_memory << 20))
+        server = http_start(&options->http, &router);
+    bool started = server != NULL;
+    if (started) {
+        announce(daemon);
+        http_serve(server, daemon->listener, stop);
+        let_signals_through(stop, signals);
+    } else {
+        warn("cannot start %d threads", options->http.threads);
+    }
+    close(daemon->listener);
+    router.stopping = true;
+    store_stop(daemon->store);
+    http_free(server);
+    router_close(&router);
+    return started;
+}
+
+static void fit_connections(struct http_options *http)
+{
+    int room = http_make_room(http);
+    if (room < http->max_connections)
+        warnx("the limit on open files (ulimit -Hn) leaves room for %d connections, not %d", room,
+              http->max_connections);
+    http->max_connections = room;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc > 1 && strcmp(argv[1], "import") == 0)
+        return import_command(argc - 1, argv + 1);
+
+    static struct daemon daemon;
+    struct options *options = &daemon.options;
+    options_read(options, argc, argv);
+    if (options->api_key && !key_check(options->api_key, "the API key"))
+        return EXIT_USAGE;
+    if (sodium_init() < 0)
+        errx(EXIT_FAILURE, "libsodium cannot start");
+    fit_connections(&options->http);
+
+    /* Before the store, so that a second daemon with the same flags hears about the port. */
+    daemon.listener = listener_open(options->host, options->port, &daemon.address);
+    if (daemon.listener < 0)
+        return EXIT_FAILURE;
+    if (!options->store)
+        options->store = make_default_store(daemon.default_store);
+
+    /* Blocked before any thread starts, so that every thread inherits the mask. */
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGINT);
+    sigaddset(&signals, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &signals, NULL);
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    int stop = signalfd(-1, &signals, SFD_CLOEXEC);
+    if (stop < 0)
+        err(EXIT_FAILURE, "cannot wait for signals");
+
+    bool served = open_store(&daemon) && settle_key(&daemon) && serve(&daemon, stop, &signals);
+    store_close(daemon.store);
+    return served ? EXIT_SUCCESS : EXIT_FAILURE;
+}

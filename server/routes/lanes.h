@@ -1,0 +1,32 @@
+/* Where work runs. Small work stays on an HTTP thread; the rest goes to one of two pools, so that
+ * neither a slow disk nor a huge search holds up other requests. */
+#ifndef ROUTES_LANES_H
+#define ROUTES_LANES_H
+
+#include "core/hexturn.h"
+
+#include <sys/queue.h>
+
+typedef enum {
+    LANE_FAST,    /* an HTTP thread: a small work budget, and no blocking */
+    LANE_WAITING, /* may block; the same small budget */
+    LANE_HEAVY,   /* may block; HX_MAX_WORK; gives way to the other two for the CPU */
+} route_lane;
+
+struct job {
+    void (*run)(void *context, route_lane lane, hx_scratch *scratch);
+    void *context;
+    STAILQ_ENTRY(job) link;
+};
+
+struct lanes;
+
+struct lanes *lanes_start(int heavy_threads); /* NULL on failure */
+/* Runs the jobs still queued, which may not submit others, then ends the threads. Takes NULL. */
+void lanes_stop(struct lanes *lanes);
+
+/* Queues a job for LANE_WAITING or LANE_HEAVY. It must stay in place until it begins to run. */
+void lanes_submit(struct lanes *lanes, route_lane lane, struct job *job);
+size_t lanes_queued(struct lanes *lanes, route_lane lane);
+
+#endif
