@@ -30,9 +30,13 @@ export class App {
   /** @type {Draft | undefined} Kept while the user looks at other modes. */
   draft;
   orderBar = new OrderBar((unit) => this.#pointAt(unit));
-  newBattle = new NewBattleDialog((setup) => this.start(setup));
+  newBattle = new NewBattleDialog(async (setup) => {
+    if (!this.draft?.isUnsaved || confirm('Drop the changes made in Edit?'))
+      await this.start(setup);
+  });
   /** Rises with each change of battle or mode, so that a slow one cannot overtake a later one. */
   #change = 0;
+  #modeName = 'play';
 
   /** @param {Board} board */
   constructor(board) {
@@ -87,9 +91,13 @@ export class App {
     const { table } = this;
     if (!table) return;
     const change = ++this.#change;
-    const make = await this.#prepare(name, table);
+    const make = await this.#prepare(name, table).catch((error) => {
+      choose(byId('modes'), this.#modeName);
+      throw error;
+    });
     if (change !== this.#change) return;
     this.mode?.leave();
+    this.#modeName = name;
     choose(byId('modes'), name);
     for (const part of document.querySelectorAll('[data-for]')) {
       part.toggleAttribute('data-away', !part.matches(`[data-for~=${name}]`));
@@ -145,12 +153,14 @@ export class App {
       () => (byId('offline').hidden = live.connection !== 'lost'),
     );
     driveOpponent(live, link, report);
-    live.follow().catch((error) => {
-      live.close();
-      // The battle has gone, the key has changed, or the store is an older one: look again.
-      if (error instanceof ProblemError && [401, 404, 422].includes(error.status))
-        this.followAddress();
-      else report(error);
-    });
+    live
+      .follow(() => link.ai && link.guests.length > 0)
+      .catch((error) => {
+        live.close();
+        // The battle has gone, the key has changed, or the store is an older one: look again.
+        if (error instanceof ProblemError && [401, 404, 422].includes(error.status))
+          this.followAddress();
+        else report(error);
+      });
   }
 }

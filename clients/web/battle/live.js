@@ -64,20 +64,38 @@ export class LiveBattle extends EventTarget {
     return this.#holds === 0 && this.connection !== 'lost' && !this.#closed.signal.aborted;
   }
 
-  /** Follows the stream until `close`. Rejects if the server refuses it. */
-  async follow() {
-    const entries = this.api.events({
-      since: this.version,
-      signal: this.#closed.signal,
-      onStatus: (status) => {
-        const wasLost = this.connection === 'lost';
-        this.connection = status;
-        this.dispatchEvent(new Event('connection'));
-        if (wasLost && status === 'live') this.announceRest();
-      },
-    });
+  /**
+   * Follows the stream until `close`, and rejects if the server refuses it. A browser allows only
+   * six connections to a server over all its tabs, so a hidden tab lets go of its own.
+   * @param {() => boolean} isNeededUnseen
+   */
+  async follow(isNeededUnseen) {
     this.announceRest();
-    for await (const entry of entries) this.#receive(entry);
+    while (!this.#closed.signal.aborted) {
+      const unseen = new AbortController();
+      const signal = AbortSignal.any([this.#closed.signal, unseen.signal]);
+      const letGo = () => document.hidden && !isNeededUnseen() && unseen.abort();
+      document.addEventListener('visibilitychange', letGo, { signal });
+      await this.#listen(signal);
+      if (!document.hidden) continue;
+      await new Promise((seen) =>
+        document.addEventListener('visibilitychange', seen, { once: true }),
+      );
+    }
+  }
+
+  /** @param {AbortSignal} signal */
+  async #listen(signal) {
+    /** @param {typeof this.connection} status */
+    const onStatus = (status) => {
+      const wasLost = this.connection === 'lost';
+      this.connection = status;
+      this.dispatchEvent(new Event('connection'));
+      if (wasLost && (status === 'live' || signal.aborted)) this.announceRest();
+    };
+    for await (const entry of this.api.events({ since: this.version, signal, onStatus })) {
+      this.#receive(entry);
+    }
   }
 
   close() {

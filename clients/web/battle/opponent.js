@@ -1,9 +1,12 @@
 // Has the server play its teams' turns, whenever one of them is up.
 
+import { pause } from '../board/clock.js';
 import { playerOf } from './link.js';
 
 /** Turns a request: few enough that the order bar and the strategy switch keep up. */
 const TURNS_AT_ONCE = 10;
+/** A beat between turns, in which the page also learns the new order. */
+const BEAT_MS = 150;
 const RETRY_MS = 4000;
 
 /**
@@ -25,6 +28,9 @@ export function driveOpponent(live, link, onError) {
 
     await live.hold(async () => {
       try {
+        const { version } = live;
+        await pause(BEAT_MS);
+        if (live.version !== version) return;
         const { strategy } = link;
         const entry = await live.act({ type: 'auto', teams, strategy, max_turns: TURNS_AT_ONCE });
         for (const { type } of entry?.events ?? []) {

@@ -62,6 +62,8 @@ export class Options {
 export class Survey {
   /** @type {Map<string, {promise: Promise<any>, value?: any}>} */
   #answers = new Map();
+  /** @type {Promise<Plan> | undefined} */
+  #planning;
 
   /**
    * @param {BattleClient} api
@@ -120,11 +122,21 @@ export class Survey {
   }
 
   /**
+   * One plan is asked at a time, or a pointer swept over a large map would queue hundreds. While
+   * another is on its way there is no `value`: ask again when `promise` resolves.
    * @param {string} unit
    * @param {{to?: Hex, strategy?: Strategy}} query
+   * @returns {{promise: Promise<unknown>, value?: Plan}}
    */
   plan(unit, query) {
-    return this.#once(['plan', unit, query], () => this.api.plan(unit, query));
+    const question = ['plan', unit, query];
+    const isNew = !this.#answers.has(JSON.stringify(question));
+    if (isNew && this.#planning) return { promise: this.#planning };
+    const answer = this.#once(question, () =>
+      this.api.plan(unit, query).finally(() => (this.#planning = undefined)),
+    );
+    if (isNew) this.#planning = answer.promise;
+    return answer;
   }
 
   /**

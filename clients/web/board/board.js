@@ -83,9 +83,13 @@ export class Board {
     this.redraw();
   }
 
+  get isTouched() {
+    return this.#focus?.by === 'touch';
+  }
+
   /** A finger has left the cell it tapped, so the next tap there should point before it acts. */
   dropTouchFocus() {
-    if (this.#focus?.by === 'touch') this.#focus = null;
+    if (this.isTouched) this.#focus = null;
   }
 
   /**

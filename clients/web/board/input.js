@@ -70,7 +70,13 @@ export function watchInput(board, listener) {
     zoom: (factor, anchor) => board.zoomBy(factor, anchor),
   });
 
-  canvas.addEventListener('keydown', (event) => {
+  addEventListener('keydown', (event) => {
+    // The arrows come back to the board from any control that has no use for them.
+    const isSpare = document.activeElement?.matches(
+      'body, [type=checkbox], :not(dialog *):is(button)',
+    );
+    if (event.key in ARROWS && isSpare) canvas.focus();
+    if (document.activeElement !== canvas) return;
     const { scene } = board;
     if (!scene || event.altKey || event.ctrlKey || event.metaKey) return;
     const home =

@@ -15,7 +15,7 @@ const MAX_CHUNKS = 400;
 /** Below this scale a cell is a few pixels, and is painted as a plain colour. */
 const ART_SCALE = 0.08;
 
-const NIGHT = '#141c4a55';
+const NIGHT = '#02285c62';
 
 export class Sheet {
   /** @type {Map<string, {ctx: CanvasRenderingContext2D, stale: boolean}>} */

@@ -23,7 +23,7 @@ import { plural } from '../ui/dom.js';
  * @property {import('../battle/survey.js').Survey} survey
  * @property {import('../battle/survey.js').Options} options
  * @property {Hex | null} footing The cell of the range pointed at last.
- * @property {<T>(answer: {promise: Promise<T>, value?: T}) => T | undefined} peek An answer's value,
+ * @property {<T>(answer: {promise: Promise<unknown>, value?: T}) => T | undefined} peek An answer's value,
  *   if it has come.
  */
 

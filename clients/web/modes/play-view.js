@@ -126,7 +126,8 @@ export function showPosition(board, orderBar, position) {
     orderBar.show(scene, order, { lit: scene.unitAt(cell)?.id });
   }
 
-  const status = statusOf(position);
+  const status =
+    board.isTouched && intent?.actions.length ? 'Tap again to act' : statusOf(position);
   // A screen reader speaks on every assignment.
   if (byId('status').textContent !== status) byId('status').textContent = status;
   showOutcome(position);

@@ -149,7 +149,8 @@ export class PlayMode {
     if (!situation) return;
     const { scene, survey, unit, options } = situation;
     if (!scene.unitAt(cell) && !options.stops.has(cellKey(cell))) {
-      await survey.plan(unit.id, { to: cell }).promise;
+      const plan = () => survey.plan(unit.id, { to: cell });
+      while (!plan().value) await plan().promise;
     }
     const { actions } = intentAt(situation, cell);
     if (actions.length === 0 || survey !== this.#survey) return;

@@ -7,8 +7,10 @@ import { portrait } from './pictures.js';
 
 /** @typedef {import('../battle/scene.js').Scene} Scene */
 
+const BUILT_IN = new Map(Object.entries({ '.': 'grass', '#': 'wall' }));
+
 /** @type {(key: string, terrain: import('../battle/tilemap.js').Terrain) => string} */
-export const terrainName = (key, { name }) => name ?? { '.': 'grass', '#': 'wall' }[key] ?? key;
+export const terrainName = (key, { name }) => name ?? BUILT_IN.get(key) ?? key;
 
 /** @type {(key: string, terrain: import('../battle/tilemap.js').Terrain) => string} */
 export function describeTerrain(key, terrain) {
