@@ -1,0 +1,35 @@
+# The benchmark. Its peers are installed by `make bench` alone. docs/performance.md has the method.
+
+BENCH_PACKAGES := nodejs=node npm=npm g++=$(firstword $(CXX)) libboost-graph-dev wrk=wrk \
+	nginx-light=nginx util-linux=taskset $(if $(PERF),linux-perf=perf)
+BENCH_NATIVE := tests/bench/native
+BENCH_PROGRAMS := $(addprefix build/bench/,search order commits)
+
+.PHONY: bench bench-programs bench-packages
+bench: export BENCH_ONLY := $(value ONLY)
+bench: export BENCH_MAPS := $(value MAPS)
+bench: bench-programs ## measure speed and write docs/performance.md; takes ONLY=rows MAPS=folder
+	@node tests/bench/run.js --only "$$BENCH_ONLY" --maps "$$BENCH_MAPS" $(if $(PERF),--perf)
+
+bench-programs: $(BENCH_PROGRAMS) tests/bench/node_modules/.installed node-modules \
+	$(if $(wildcard server/main.c),build/release/hexturn)
+
+bench-packages: build-packages
+	@.ci/need "run the benchmark" $(BENCH_PACKAGES)
+
+tests/bench/node_modules/.installed: tests/bench/package-lock.json | bench-packages
+	@cd tests/bench && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
+	@touch $@
+
+build/bench/%.o: $(BENCH_NATIVE)/%.cpp $(wildcard $(BENCH_NATIVE)/*.hpp) server/core/hexturn.h \
+		| bench-packages
+	@mkdir -p $(@D)
+	@echo "c++ $@"
+	@$(CXX) -std=c++17 -DNDEBUG -Iserver -Wall -Wextra $(release_FLAGS) -c $< -o $@
+
+BENCH_CORE := build/bench/field.o build/bench/ours.o $(call objects,release,$(CORE_SOURCES))
+build/bench/search: $(BENCH_CORE) build/bench/boost.o build/bench/nested.o
+build/bench/order: $(BENCH_CORE)
+$(BENCH_PROGRAMS): %: %.o
+	@echo "link $@"
+	@$(CXX) $(release_FLAGS) $(LDFLAGS) -o $@ $^ $(shell pkg-config --libs libcjson sqlite3)

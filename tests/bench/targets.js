@@ -1,0 +1,48 @@
+// What each comparison is held to, in the order of the summary.
+//
+// A measured line has `ours`, `unit`, and unless it stands alone, `peer` and `theirs`. Its `sense`
+// says how the two make its score, and which side of a target's bound that must be on.
+
+export const SENSES = {
+  faster: { score: ({ ours, theirs }) => theirs / ours, atLeast: true, suffix: '× faster' },
+  rate: { score: ({ ours, theirs }) => ours / theirs, atLeast: true, suffix: '× the rate' },
+  cost: { score: ({ ours, theirs }) => ours / theirs, atLeast: false, suffix: '× the cost' },
+  amount: { score: ({ ours }) => ours, atLeast: false },
+};
+
+const target = (bound, work, against) => ({ bound, work, against });
+
+export const TARGETS = {
+  http18: target(3.5, 'range of 18 cells through HTTP', 'Fastify, typed arrays'),
+  http90: target(5, 'range of 90 cells through HTTP', 'Fastify, typed arrays'),
+  http918: target(7, 'range of 918 cells through HTTP', 'Fastify, typed arrays'),
+  nginx: target(1.25, 'neighbours, path, order, range to 90 cells', 'nginx, fixed 1 KB'),
+  httpRange: target(1.5, 'range of 90 cells through HTTP', '`/healthz`'),
+  httpPlan: target(2, 'plan from start to start through HTTP', '`/healthz`'),
+  threat: target(3, 'threat, 20 units a side', 'a range reply of its size'),
+  danger: target(10, 'danger, 20 units a side', '`/healthz`'),
+  preview: target(3, 'preview of a move on 512×512', '`/healthz`'),
+  range: target(2.5, 'range', 'Boost Dijkstra'),
+  rangeGrowth: target(1.5, 'range on 512×512', 'range on 32×32'),
+  stepsUniform: target(8, '`steps` plan, uniform cost', 'Boost A*'),
+  stepsPlain: target(8, '`steps` plan, uniform cost', 'Boost A*, ties unbroken'),
+  stepsMixed: target(10, '`steps` plan, mixed costs', 'Boost A*'),
+  turnsUniform: target(100, '`turns` plan, uniform cost', 'nested search'),
+  turnsMixed: target(50, '`turns` plan, mixed costs', 'nested search'),
+  turnsFloor: target(10, '`turns` plan, mixed, 32×32 and 128×128', 'nested search'),
+  maze: target(3, 'plan in a maze', 'Boost Dijkstra flood'),
+  unreachable: target(3, 'plan to an unreachable goal', 'Boost Dijkstra flood'),
+  order: target(25, 'next N turns', 'rot-js'),
+  busy: target(3, 'p99 beside a 1024×1024 planner', 'the quiet p99'),
+  durable: target(4, 'durable actions on 64 battles', 'SQLite, one write a commit'),
+  manyBattles: target(400, 'memory of 100,000 battles of 9×5'),
+  largeBattle: target(32, 'memory of a 1024×1024 battle'),
+  growth: target(12, 'each route at ten times the size', 'the usual size'),
+};
+
+export const scoreOf = (line) => SENSES[line.sense].score(line);
+
+export function meets(line, key) {
+  const { bound } = TARGETS[key];
+  return SENSES[line.sense].atLeast ? scoreOf(line) >= bound : scoreOf(line) <= bound;
+}
