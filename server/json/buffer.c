@@ -39,8 +39,7 @@ void buffer_free(struct buffer *out)
 
 void buffer_clear(struct buffer *out)
 {
-    out->length = 0;
-    out->failed = false;
+    buffer_rewind(out, 0);
 }
 
 char *buffer_grow(struct buffer *out, size_t size)
@@ -96,8 +95,7 @@ void buffer_boolean(struct buffer *out, const char *before, bool value)
     buffer_text(out, value ? "true" : "false");
 }
 
-/* Writes at most 6 bytes for each of the text's, and two quotes. */
-static char *put_string(char *to, const char *text)
+char *put_string(char *to, const char *text)
 {
     *to++ = '"';
     for (; *text; text++) {
@@ -123,7 +121,7 @@ void buffer_string(struct buffer *out, const char *before, const char *text)
         buffer_text(out, "null");
         return;
     }
-    char *to = buffer_reserve(out, 6 * strlen(text) + 2);
+    char *to = buffer_reserve(out, PUT_STRING_ROOM(strlen(text)));
     if (to)
         buffer_commit(out, put_string(to, text));
 }

@@ -19,6 +19,13 @@ struct buffer {
 void buffer_free(struct buffer *out);  /* leaves it zeroed */
 void buffer_clear(struct buffer *out); /* empties it and keeps its memory */
 
+/* Drops what was appended since it was `length` long, and any failure with it. */
+static inline void buffer_rewind(struct buffer *out, size_t length)
+{
+    out->length = length;
+    out->failed = false;
+}
+
 char *buffer_grow(struct buffer *out, size_t size);
 
 /* Room for `size` more bytes, or NULL. Fill some of it, then say where you stopped. */
@@ -76,6 +83,9 @@ static inline char *put_array_end(char *to)
     to -= to[-1] == ',';
     return PUT_TEXT(to, "]");
 }
+
+#define PUT_STRING_ROOM(length) (6 * (length) + 2)
+char *put_string(char *to, const char *text);
 
 /* It may scribble on all of this room, past the digits too. */
 #define PUT_INTEGER_ROOM 21

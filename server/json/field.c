@@ -44,6 +44,8 @@ static struct phrase describe(const struct field *field)
     switch (field->type) {
     case FIELD_INTEGER:
         sprintf(text, "a whole number from %" PRId64 " to %" PRId64, field->min, field->max);
+        if (field->takes_null)
+            list_name(&wanted, "null", true, " or ");
         break;
     case FIELD_SPAN:
         sprintf(text, "[least, greatest]: two whole numbers from %" PRId64 " to %" PRId64,
@@ -80,6 +82,13 @@ bool field_refuse_value(const struct field *field, const char *value, size_t len
                        !length          ? "empty"
                        : shown < length ? "..."
                                         : "");
+}
+
+bool field_refuse_absence(const struct field *field, const char *what, struct problem *problem)
+{
+    struct phrase wanted = describe(field);
+    return problem_set(problem, PROBLEM_MISSING_FIELD, "%s needs \"%s\": %s.", what, field->name,
+                       wanted.text);
 }
 
 void field_store(const struct field *field, void *into, const void *value)

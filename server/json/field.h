@@ -14,6 +14,8 @@
 
 #include "json/problem.h"
 
+#define FIELD_MAX_INTEGER 9007199254740991 /* JSON numbers are exact up to here */
+
 enum field_type {
     FIELD_INTEGER, /* int32_t or int64_t, from `min` to `max` */
     FIELD_BOOLEAN, /* bool */
@@ -34,6 +36,7 @@ struct field {
     enum field_type type;
     size_t offset, size;
     bool required;
+    bool takes_null; /* null is a value, not an absence */
     int64_t min, max;
     const char *const *choices; /* ends with NULL */
 };
@@ -52,6 +55,9 @@ bool field_refuse_name(const struct field *fields, const char *kind, const char 
 /* Refuses a value, quoting the start of it, and says what the field takes. */
 bool field_refuse_value(const struct field *field, const char *value, size_t length,
                         struct problem *problem);
+
+/* Refuses the object that `what` names for lacking the field. */
+bool field_refuse_absence(const struct field *field, const char *what, struct problem *problem);
 
 /* These store a value in the field's member of `into`; false if the field does not take it. */
 bool field_store_integer(const struct field *field, void *into, int64_t value);

@@ -2,11 +2,20 @@
 #ifndef JSON_MAP_H
 #define JSON_MAP_H
 
-#include "json/problem.h"
+#include "json/decode.h"
+
+/* Reads a setup's `map`. Yours to release; or NULL. The work is charged to `scratch`. */
+hx_map *map_read(const struct decoder *decoder, const cJSON *node, hx_scratch *scratch);
+
+/* Appends "layout" and "origin". */
+void map_write_frame(struct buffer *out, const hx_map *map);
 
 /* The members of a setup's `map`, without braces: "layout", "origin", "rows", "terrain", and
  * "legend" if some terrain's key is not one printable character. */
 void map_write_rows(struct buffer *out, const hx_battle *battle);
+
+/* A printable character for each of the map's terrains, no two alike: its key if that is one. */
+void map_choose_glyphs(const hx_map *map, uint32_t glyphs[HX_MAX_TERRAINS]);
 
 /* The object of all its terrains, by key. */
 void map_write_terrains(struct buffer *out, const hx_map *map);

@@ -99,6 +99,12 @@ bool problem_no_memory(struct problem *problem)
                        "The server ran out of memory, and nothing has changed. Try again later.");
 }
 
+void problem_of_document(struct problem *problem)
+{
+    if (problem->status == 409)
+        problem->status = 422;
+}
+
 bool problem_in_parameter(struct problem *problem, const char *name)
 {
     snprintf(problem->parameter, sizeof problem->parameter, "%s", name ? name : "");

@@ -63,6 +63,8 @@ bool problem_from_fault(struct problem *problem, const hx_fault *fault);
 /* For the core's calls that fail only with HX_NO_MEMORY or HX_TOO_MUCH_WORK. True for HX_OK. */
 bool problem_check(struct problem *problem, hx_status status);
 bool problem_no_memory(struct problem *problem);
+/* A rule broken within a setup is a fault of the document, not a conflict with a battle. */
+void problem_of_document(struct problem *problem);
 
 /* These say where the problem just set lies. A pointer is built from the inside out, each call
  * putting one step in front. A NULL name and a negative index add nothing. */

@@ -18,4 +18,9 @@ void state_write(struct buffer *out, const struct view *view);
 /* The same without the closing brace, for a caller with more to add. */
 void state_write_open(struct buffer *out, const struct view *view);
 
+/* Appends ,"time": and ,"active":. */
+void state_write_clock(struct buffer *out, const hx_battle *battle);
+/* About how many bytes the state takes. */
+size_t state_size(const hx_battle *battle);
+
 #endif

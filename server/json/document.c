@@ -1,0 +1,137 @@
+#include "json/document.h"
+
+#include "json/syntax.h"
+#include "json/token.h"
+#include "json/work.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+
+/* Up to this many keys are compared in pairs; more are sorted first. */
+#define FEW_KEYS 20
+
+static bool refuse_repeat(const char *key, struct problem *problem)
+{
+    problem_set(problem, PROBLEM_REPEATED_FIELD, "The field \"%.*s\" is given twice. Give it once.",
+                HX_MAX_NAME, key);
+    return problem_in_field(problem, key);
+}
+
+static int compare_keys(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static bool check_keys(const cJSON *object, size_t count, struct problem *problem)
+{
+    if (count <= FEW_KEYS) {
+        for (const cJSON *a = object->child; a; a = a->next)
+            for (const cJSON *b = a->next; b; b = b->next)
+                if (a->string[0] == b->string[0] && strcmp(a->string, b->string) == 0)
+                    return refuse_repeat(a->string, problem);
+        return true;
+    }
+
+    const char **keys = malloc(count * sizeof *keys), *repeated = NULL;
+    if (!keys)
+        return problem_no_memory(problem);
+    count = 0;
+    for (const cJSON *member = object->child; member; member = member->next)
+        keys[count++] = member->string;
+    qsort(keys, count, sizeof *keys, compare_keys);
+    for (size_t i = 1; i < count && !repeated; i++)
+        if (strcmp(keys[i - 1], keys[i]) == 0)
+            repeated = keys[i];
+    free(keys);
+    return !repeated || refuse_repeat(repeated, problem);
+}
+
+/* Moves past the next key, value or opening bracket, and returns where it starts. */
+static const char *next_value(const char **at, const char *end)
+{
+    const char *start = *at;
+    while (token_is_space(*start) || token_closes(*start) || *start == ',' || *start == ':')
+        start++;
+    *at = token_end(start, end);
+    return start;
+}
+
+/* Walks the tree and the text in step, noting where each value starts and checking the keys. */
+static bool locate(const struct document *document, cJSON *node, const char **at,
+                   struct problem *problem)
+{
+    node->valueint = (int)(next_value(at, document->end) - document->text);
+    size_t count = 0;
+    for (cJSON *child = node->child; child; child = child->next, count++) {
+        if (child->string)
+            next_value(at, document->end);
+        if (!locate(document, child, at, problem))
+            return child->string ? problem_in_field(problem, child->string)
+                                 : problem_in_item(problem, (int64_t)count);
+    }
+    return count < 2 || !node->child->string || check_keys(node, count, problem);
+}
+
+bool document_parse(struct document *document, const char *text, size_t length, hx_scratch *scratch,
+                    struct problem *problem)
+{
+    static const char bom[] = "\xef\xbb\xbf";
+
+    *document = (struct document){0};
+    if (length > INT_MAX)
+        return problem_set(problem, PROBLEM_TOO_LARGE, "The JSON is longer than 2 GiB.");
+    if (scratch && !work_spend(scratch, (int64_t)length, problem))
+        return false;
+    if (!length)
+        text = "";
+    const char *end = text + length;
+    if (length >= strlen(bom) && memcmp(text, bom, strlen(bom)) == 0)
+        text += strlen(bom);
+    if (!syntax_check(text, end, scratch ? DOCUMENT_MAX_VALUES : INT32_MAX, problem))
+        return false;
+
+    const char *stop = text;
+    errno = 0;
+    *document = (struct document){
+        .root = cJSON_ParseWithLengthOpts(text, (size_t)(end - text), &stop, false),
+        .text = text,
+        .end = end,
+    };
+    /* cJSON fails alike for bad input and for want of memory. */
+    if (!document->root && errno == ENOMEM)
+        return problem_no_memory(problem);
+    if (!document->root)
+        return syntax_refuse(text, end, stop,
+                             "a name, colon, comma or bracket is missing or out of place", problem);
+    return locate(document, document->root, &text, problem);
+}
+
+void document_free(struct document *document)
+{
+    cJSON_Delete(document->root);
+    free(document->sources);
+    *document = (struct document){0};
+}
+
+struct source document_source(struct document *document, const cJSON *node)
+{
+    /* Each copy lies at its value's own offset, so copies of separate values never overlap. */
+    if (!document->sources)
+        document->sources = malloc((size_t)(document->end - document->text) + 1);
+    if (!document->sources)
+        return (struct source){0};
+
+    char *start = document->sources + node->valueint, *to = start;
+    const char *at = document->text + node->valueint;
+    int depth = 0, deepest = 0;
+    do {
+        const char *stop = token_end(at, document->end);
+        to = mempcpy(to, at, (size_t)(stop - at));
+        depth += token_opens(*at) - token_closes(*at);
+        deepest = depth > deepest ? depth : deepest;
+        at = token_start(stop, document->end);
+    } while (depth);
+    *to = '\0';
+    return (struct source){start, (size_t)(to - start), deepest};
+}

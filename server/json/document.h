@@ -1,0 +1,41 @@
+/* The one way JSON comes in: parsed strictly, and remembering how each value was written. */
+#ifndef JSON_DOCUMENT_H
+#define JSON_DOCUMENT_H
+
+#include "json/problem.h"
+
+#include <cJSON.h>
+
+/* Bounds the tree. No setup within the body limit needs more. */
+#define DOCUMENT_MAX_VALUES 4194304
+
+/* A node's `valueint` is not its number, but where it starts in the text. */
+struct document {
+    cJSON *root;
+    const char *text, *end; /* the caller's, which must outlive the document */
+    char *sources;
+};
+
+/* Refuses anything but one JSON value in UTF-8, with or without a BOM, with no \u0000 and no key
+ * repeated. The work is charged to `scratch`; text of our own making needs none, and has no limit
+ * on its values. Free the document whether or not this succeeds. */
+bool document_parse(struct document *document, const char *text, size_t length, hx_scratch *scratch,
+                    struct problem *problem);
+void document_free(struct document *document);
+
+struct source {
+    const char *text; /* NULL when out of memory */
+    size_t length;
+    int depth;
+};
+
+/* A value as it was written, less the white space. The text ends with a NUL and lives as long as
+ * the document, or until this is asked of a value within it or around it. */
+struct source document_source(struct document *document, const cJSON *node);
+
+static inline const cJSON *document_member(const cJSON *object, const char *name)
+{
+    return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, name) : NULL;
+}
+
+#endif

@@ -1,0 +1,120 @@
+#include "json/map.h"
+
+#include <unictype.h>
+#include <unistr.h>
+
+/* Stand-ins come from ASCII, then from the letters that follow it. */
+#define FIRST_STAND_IN '0'
+
+static bool is_glyph(ucs4_t character)
+{
+    return character < 0x80
+               ? character > ' ' && character < 0x7f
+               : uc_is_graph(character) && !uc_is_general_category(character, UC_MARK) &&
+                     !uc_is_general_category(character, UC_FORMAT);
+}
+
+/* The key's only character, if it has just one and that can be seen; else 0. */
+static ucs4_t own_glyph(const char *key)
+{
+    ucs4_t character;
+    int size = u8_strmbtouc(&character, (const uint8_t *)key);
+    return size > 0 && !key[size] && is_glyph(character) ? character : 0;
+}
+
+static bool is_taken(const uint32_t *glyphs, int32_t count, ucs4_t character)
+{
+    return u32_chr(glyphs, (size_t)count, character) != NULL;
+}
+
+void map_choose_glyphs(const hx_map *map, uint32_t glyphs[HX_MAX_TERRAINS])
+{
+    const hx_map_info *info = hx_map_describe(map);
+    int32_t count = info->terrain_count;
+    for (int32_t i = 0; i < count; i++)
+        glyphs[i] = own_glyph(info->terrains[i].key);
+
+    ucs4_t next = FIRST_STAND_IN;
+    for (int32_t i = 0; i < count; i++) {
+        /* A letter of its own name is the easiest to read: f for forest. */
+        for (const char *at = info->terrains[i].key; *at && !glyphs[i]; at++)
+            if (*at > 0 && uc_is_alnum((ucs4_t)*at) && !is_taken(glyphs, count, (ucs4_t)*at))
+                glyphs[i] = (ucs4_t)*at;
+        for (; !glyphs[i]; next++)
+            if (uc_is_alnum(next) && is_glyph(next) && !is_taken(glyphs, count, next))
+                glyphs[i] = next;
+    }
+}
+
+void map_write_frame(struct buffer *out, const hx_map *map)
+{
+    const hx_map_info *info = hx_map_describe(map);
+    buffer_string(out, "\"layout\":", hx_layout_name(info->layout));
+    buffer_integer(out, ",\"origin\":{\"col\":", info->origin.col);
+    buffer_integer(out, ",\"row\":", info->origin.row);
+    buffer_text(out, "}");
+}
+
+#define GLYPH_ROOM 4
+
+static char *put_glyph(char *to, ucs4_t glyph)
+{
+    if (glyph == '"' || glyph == '\\')
+        *to++ = '\\';
+    return to + u8_uctomb((uint8_t *)to, glyph, GLYPH_ROOM);
+}
+
+static void write_row(struct buffer *out, const hx_battle *battle, const uint32_t *glyphs,
+                      int32_t row)
+{
+    const hx_map *map = hx_battle_map(battle);
+    const hx_map_info *info = hx_map_describe(map);
+    char *to = buffer_reserve(out, (size_t)info->columns * GLYPH_ROOM + 2);
+    if (!to)
+        return;
+    char *end = to = PUT_TEXT(to, "\"");
+    for (int32_t column = 0; column < info->columns; column++) {
+        hx_offset at = {info->origin.col + column, info->origin.row + row};
+        hx_cell cell = hx_cell_at(map, hx_hex_from_offset(info->layout, at));
+        if (cell == HX_NO_CELL)
+            *to++ = ' ';
+        else
+            end = to = put_glyph(to, glyphs[hx_battle_terrain(battle, cell)]);
+    }
+    buffer_commit(out, PUT_TEXT(end, "\""));
+}
+
+static void write_legend(struct buffer *out, const hx_map_info *info, const uint32_t *glyphs)
+{
+    bool open = false;
+    for (int32_t i = 0; i < info->terrain_count; i++) {
+        if (own_glyph(info->terrains[i].key))
+            continue;
+        char glyph[GLYPH_ROOM + 1] = "";
+        put_glyph(glyph, glyphs[i]);
+        buffer_string(out, open ? "," : ",\"legend\":{", glyph);
+        buffer_string(out, ":", info->terrains[i].key);
+        open = true;
+    }
+    if (open)
+        buffer_text(out, "}");
+}
+
+void map_write_rows(struct buffer *out, const hx_battle *battle)
+{
+    const hx_map *map = hx_battle_map(battle);
+    const hx_map_info *info = hx_map_describe(map);
+    uint32_t glyphs[HX_MAX_TERRAINS];
+    map_choose_glyphs(map, glyphs);
+
+    map_write_frame(out, map);
+    buffer_text(out, ",\"rows\":[");
+    for (int32_t row = 0; row < info->rows; row++) {
+        buffer_comma(out);
+        write_row(out, battle, glyphs, row);
+    }
+    buffer_text(out, "]");
+    write_legend(out, info, glyphs);
+    buffer_text(out, ",\"terrain\":");
+    map_write_terrains(out, map);
+}

@@ -1,0 +1,187 @@
+/* Queries about walking: range, path and plan. */
+#include "routes/answer.h"
+
+#include "json/action.h"
+#include "json/unit.h"
+
+#define MAX_WAYPOINTS 256
+/* The longest a cell of a range can be, and room for put_integer past its end. */
+#define REACHED_ROOM 112
+
+static const hx_unit_def *walker(const struct query_call *call)
+{
+    return &hx_unit_get(call->battle, call->unit)->def;
+}
+
+/* The hottest loop of the server: no test for room, and no call. Returns how many it left out. */
+static inline int32_t put_reached(char **end, const hx_map *map, hx_range range, bool through,
+                                  bool with_ids)
+{
+    char *to = *end;
+    int32_t others = 0;
+    for (int32_t i = 1; i < range.count; i++) {
+        hx_reached reached = range.cells[i];
+        if (reached.through != through) {
+            others++;
+            continue;
+        }
+        hx_hex from = hx_cell_hex(map, range.cells[reached.from].cell);
+        to = put_cell(to, map, reached.cell, with_ids);
+        to = put_integer(PUT_TEXT(to, ",\"cost\":"), reached.cost);
+        to = put_hex(PUT_TEXT(to, ",\"from\":"), from);
+        to = reached.zoc ? PUT_TEXT(to, "},\"zoc\":true},") : PUT_TEXT(to, "}},");
+    }
+    *end = put_array_end(to);
+    return others;
+}
+
+bool answer_range(const struct query_call *call)
+{
+    bool ids = false;
+    static const struct field fields[] = {{"ids", FIELD_BOOLEAN, .size = sizeof ids}, {0}};
+    hx_range range;
+    if (!answer_read(call, fields, &ids) ||
+        !problem_check(call->problem,
+                       hx_query_range(call->battle, call->scratch, call->unit, &range)))
+        return false;
+    size_t room = (size_t)(range.count + 1) * REACHED_ROOM;
+    if (!answer_open(call, room))
+        return false;
+    char *to = buffer_reserve(call->out, room);
+    if (!to)
+        return problem_no_memory(call->problem);
+
+    to = put_cell(PUT_TEXT(to, ",\"origin\":"), call->map, range.cells[0].cell, ids);
+    to = PUT_TEXT(to, "},\"cells\":[");
+    int32_t crossed = put_reached(&to, call->map, range, false, ids);
+    to = PUT_TEXT(to, ",\"through\":[");
+    range.count = crossed ? range.count : 0;
+    put_reached(&to, call->map, range, true, ids);
+    buffer_commit(call->out, PUT_TEXT(to, "}"));
+    return true;
+}
+
+static bool read_waypoints(const struct query_call *call, const char *text, hx_cell *stops,
+                           int32_t *count)
+{
+    for (*count = 0; *text; text += *text == ';') {
+        if (*count == MAX_WAYPOINTS)
+            return problem_set(call->problem, PROBLEM_OVER_LIMIT,
+                               "A path may have %d waypoints. Give fewer.", MAX_WAYPOINTS);
+        size_t length = strcspn(text, ";");
+        if (!url_read_cell(text, length, call->map, &stops[(*count)++], call->problem))
+            return false;
+        text += length;
+    }
+    return true;
+}
+
+bool answer_path(const struct query_call *call)
+{
+    struct given {
+        hx_cell to;
+        const char *via;
+        bool ids;
+    } given = {.via = ""};
+    static const struct field fields[] = {
+        {"to", FIELD_CELL, FIELD_AT(struct given, to), .required = true},
+        {"via", FIELD_ANY, FIELD_AT(struct given, via)},
+        {"ids", FIELD_BOOLEAN, FIELD_AT(struct given, ids)},
+        {0},
+    };
+    hx_cell stops[MAX_WAYPOINTS + 1];
+    int32_t count;
+    if (!answer_read(call, fields, &given))
+        return false;
+    if (!read_waypoints(call, given.via, stops, &count))
+        return problem_in_parameter(call->problem, "via");
+    stops[count++] = given.to;
+
+    hx_walk walk;
+    hx_fault fault;
+    hx_status status =
+        hx_query_path(call->battle, call->scratch, call->unit, stops, count, &walk, &fault);
+    bool barred = status == HX_OUT_OF_RANGE || status == HX_OCCUPIED || status == HX_IMPASSABLE;
+    if (status != HX_OK && !barred)
+        return problem_from_fault(call->problem, &fault);
+    if (!answer_open(call, barred ? 0 : (size_t)walk.count * STEP_ROOM))
+        return false;
+
+    if (barred) {
+        buffer_string(call->out, ",\"reachable\":false,\"reason\":",
+                      problem_code_name((enum problem_code)status));
+        cell_write(call->out, ",\"at\":", call->map, stops[fault.index]);
+    } else {
+        buffer_text(call->out, ",\"reachable\":true,");
+        cell_write_walk(call->out, call->map, walker(call)->at, &walk, given.ids);
+    }
+    buffer_text(call->out, "}");
+    return true;
+}
+
+const char *answer_plan_reason(const hx_plan *plan)
+{
+    static const char *const reasons[] = {
+        [HX_PLAN_BLOCKED] = "blocked",
+        [HX_PLAN_NO_ROUTE] = "no_route",
+        [HX_PLAN_NO_TARGET] = "no_target",
+    };
+    return reasons[plan->outlook];
+}
+
+static bool write_plan(const struct query_call *call, const hx_plan *plan, bool with_ids)
+{
+    size_t steps = 0;
+    for (int32_t turn = 0; turn < plan->turns; turn++)
+        steps += (size_t)plan->legs[turn].count;
+    if (!answer_open(call, steps * STEP_ROOM))
+        return false;
+
+    struct buffer *out = call->out;
+    buffer_boolean(out, ",\"reachable\":", plan->outlook == HX_PLAN_REACHABLE);
+    buffer_string(out, ",\"reason\":", answer_plan_reason(plan));
+    buffer_integer(out, ",\"turns\":", plan->turns);
+    buffer_string(out, ",\"target\":", unit_id(call->battle, plan->target));
+    buffer_integer(out, ",\"seed\":", plan->seed);
+    buffer_text(out, ",\"legs\":[");
+    hx_cell at = walker(call)->at;
+    for (int32_t turn = 0; turn < plan->turns; turn++) {
+        const hx_walk *leg = &plan->legs[turn];
+        buffer_comma(out);
+        buffer_text(out, "{");
+        cell_write_walk(out, call->map, at, leg, with_ids);
+        buffer_text(out, "}");
+        at = leg->count ? leg->cells[leg->count - 1] : at;
+    }
+    buffer_text(out, "]}");
+    return true;
+}
+
+bool answer_plan(const struct query_call *call)
+{
+    struct given {
+        hx_plan_def def;
+        int64_t seed;
+        bool ids;
+    } given = {.seed = -1};
+    static const struct field fields[] = {
+        {"to", FIELD_CELL, FIELD_AT(struct given, def.to)},
+        {"target", FIELD_NAME, FIELD_AT(struct given, def.target)},
+        {"strategy", FIELD_CHOICE, FIELD_AT(struct given, def.strategy),
+         .choices = action_strategies},
+        {"seed", FIELD_INTEGER, FIELD_AT(struct given, seed), .max = UINT32_MAX},
+        {"ids", FIELD_BOOLEAN, FIELD_AT(struct given, ids)},
+        {0},
+    };
+    if (!answer_read(call, fields, &given))
+        return false;
+    given.def.has_seed = given.seed >= 0;
+    given.def.seed = (uint32_t)given.seed;
+
+    hx_plan plan;
+    hx_fault fault;
+    if (hx_query_plan(call->battle, call->scratch, call->unit, &given.def, &plan, &fault) == HX_OK)
+        return write_plan(call, &plan, given.ids);
+    problem_from_fault(call->problem, &fault);
+    return problem_in_parameter(call->problem, fault.field);
+}
