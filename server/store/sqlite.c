@@ -80,8 +80,7 @@ static sql_status open_database(lite *self)
         sqlite3_db_config(self->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
         char settings[200];
         snprintf(settings, sizeof settings,
-                 "PRAGMA page_size = %d; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
-                 "PRAGMA temp_store = MEMORY",
+                 "PRAGMA page_size = %d; PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY",
                  PAGE_SIZE);
         status = execute(self, settings);
     }
@@ -133,7 +132,7 @@ static sql_status lite_adopt(sql_connection *connection)
     }
     sqlite3_db_config(self->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
     return execute(self, "PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 67108864;"
-                         "PRAGMA cache_size = -8192");
+                         "PRAGMA wal_autocheckpoint = 4000; PRAGMA cache_size = -8192");
 }
 
 static sql_status prepare(lite *self, sqlite3_stmt **statement, const char *text)
