@@ -5,6 +5,10 @@ BENCH_PACKAGES := nodejs=node npm=npm g++=$(firstword $(CXX)) libboost-graph-dev
 BENCH_NATIVE := tests/bench/native
 BENCH_PROGRAMS := $(addprefix build/bench/,search order commits)
 
+# Rows that run in process need no daemon, which keeps a tuning loop short.
+IN_PROCESS_ROWS := range% steps% turns% flood% order%
+BENCH_WORDS := $(or $(subst |, ,$(value ONLY)),all)
+
 .PHONY: bench bench-programs bench-packages
 bench: export BENCH_ONLY := $(value ONLY)
 bench: export BENCH_MAPS := $(value MAPS)
@@ -12,7 +16,7 @@ bench: bench-programs ## measure speed and write docs/performance.md; takes ONLY
 	@node tests/bench/run.js --only "$$BENCH_ONLY" --maps "$$BENCH_MAPS" $(if $(PERF),--perf)
 
 bench-programs: $(BENCH_PROGRAMS) tests/bench/node_modules/.installed node-modules \
-	$(if $(wildcard server/main.c),build/release/hexturn)
+	$(if $(filter-out $(IN_PROCESS_ROWS),$(BENCH_WORDS)),build/release/hexturn)
 
 bench-packages: build-packages
 	@.ci/need "run the benchmark" $(BENCH_PACKAGES)

@@ -29,7 +29,7 @@ const { values: flags } = parseArgs({
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1));
 
 const rows = SECTIONS.flatMap((section) => section.rows);
-const filter = new RegExp(`^(${flags.only.trim().replace(/[\s,]+/g, '|')})`);
+const filter = new RegExp(`^(${flags.only.trim().replace(/\s+/g, '|')})`);
 const chosen = rows.filter(({ name }) => filter.test(name));
 if (!chosen.length || (flags.perf && chosen.length > 1)) {
   console.error(chosen.length ? 'A profile takes one of:' : 'No row matches. The rows are:');
