@@ -1,0 +1,151 @@
+#include "import/convert.h"
+
+#include "import/document.h"
+#include "import/report.h"
+#include "import/units.h"
+#include "json/map.h"
+#include "json/pretty.h"
+#include "json/setup.h"
+
+#include <stdlib.h>
+#include <unistr.h>
+
+#define FIRST_DRAFT_GLYPH 0x100
+#define MAX_SETUP_MIB 16
+
+static void write_tree(struct buffer *out, const cJSON *tree)
+{
+    char *text = import_need(cJSON_PrintUnformatted(tree));
+    buffer_text(out, text);
+    cJSON_free(text);
+}
+
+static void set_glyph(import_terrain *terrain, ucs4_t glyph)
+{
+    terrain->glyph[u8_uctomb((uint8_t *)terrain->glyph, glyph, sizeof terrain->glyph - 1)] = '\0';
+}
+
+static void write_rows(struct buffer *out, const import_map *map, const import_terrains *terrains)
+{
+    char text[HX_MAX_SIDE * sizeof terrains->list->glyph];
+    for (int32_t row = 0; row < map->rows; row++) {
+        const import_terrain **cells = terrains->cells + (ptrdiff_t)row * map->columns;
+        char *to = text;
+        char *end = text;
+        for (int32_t col = 0; col < map->columns; col++) {
+            to = stpcpy(to, cells[col] ? cells[col]->glyph : " ");
+            end = cells[col] ? to : end;
+        }
+        *end = '\0';
+        buffer_string(out, row ? "," : "", text);
+    }
+}
+
+static void write_setup(struct buffer *out, const import_map *map, const import_terrains *terrains,
+                        const import_units *units)
+{
+    buffer_string(out, "{\"map\":{\"layout\":", hx_layout_name(map->layout));
+    buffer_integer(out, ",\"origin\":{\"col\":", map->origin.col);
+    buffer_integer(out, ",\"row\":", map->origin.row);
+    buffer_text(out, "},\"rows\":[");
+    write_rows(out, map, terrains);
+    buffer_text(out, "],\"legend\":{");
+    for (int32_t i = 0; i < terrains->count; i++) {
+        buffer_string(out, i ? "," : "", terrains->list[i].glyph);
+        buffer_string(out, ":", terrains->list[i].key);
+    }
+    buffer_text(out, "},\"terrain\":{");
+    for (int32_t i = 0; i < terrains->count; i++) {
+        buffer_string(out, i ? "," : "", terrains->list[i].key);
+        buffer_text(out, ":");
+        write_tree(out, terrains->list[i].fields);
+    }
+    buffer_text(out, "}},\"units\":[");
+    for (int32_t i = 0; i < units->count; i++) {
+        buffer_comma(out);
+        write_tree(out, units->list[i].fields);
+    }
+    buffer_text(out, "]}");
+    import_need(out->failed ? NULL : out->bytes);
+}
+
+/* Names the object or terrain at fault, since the designer never sees the refused setup. */
+static void refuse(import_job *job, const import_units *units, const struct problem *problem)
+{
+    static const char in_units[] = "/units/";
+    static const char in_terrain[] = "/map/terrain/";
+    const char *pointer = problem->pointer;
+    if (!strncmp(pointer, in_units, strlen(in_units))) {
+        long index = strtol(pointer + strlen(in_units), NULL, 10);
+        job->part = index < units->count ? units->list[index].origin : NULL;
+    } else if (!strncmp(pointer, in_terrain, strlen(in_terrain))) {
+        const char *key = pointer + strlen(in_terrain);
+        job->part = import_format(job, "terrain \"%.*s\"", (int)strcspn(key, "/"), key);
+    }
+    import_fail(job, "%s", problem->detail);
+}
+
+/* The daemon's own reader judges a draft, so no rule of a setup is repeated here. Yours to free. */
+static hx_battle *read_draft(import_job *job, const import_map *map, import_terrains *terrains,
+                             const import_units *units)
+{
+    for (int32_t i = 0; i < terrains->count; i++)
+        set_glyph(&terrains->list[i], FIRST_DRAFT_GLYPH + i);
+    struct buffer draft = {0};
+    write_setup(&draft, map, terrains, units);
+    struct problem problem;
+    hx_scratch *scratch = import_need(hx_scratch_create());
+    struct setup_source source = {.text = draft.bytes, .length = draft.length, .id = "draft"};
+    hx_battle *battle = setup_read(&source, scratch, &problem);
+    if (!battle)
+        refuse(job, units, &problem);
+    hx_scratch_free(scratch);
+    buffer_free(&draft);
+    return battle;
+}
+
+static void finish(import_job *job, const import_map *map, import_terrains *terrains,
+                   const import_units *units, struct buffer *setup, struct buffer *report)
+{
+    hx_battle *battle = read_draft(job, map, terrains, units);
+    if (!battle)
+        return;
+    const hx_map *checked = hx_battle_map(battle);
+    uint32_t glyphs[HX_MAX_TERRAINS];
+    map_choose_glyphs(checked, glyphs);
+    for (int32_t i = 0; i < terrains->count; i++)
+        set_glyph(&terrains->list[i], glyphs[hx_map_find_terrain(checked, terrains->list[i].key)]);
+
+    struct buffer compact = {0};
+    write_setup(&compact, map, terrains, units);
+    pretty_write(setup, compact.bytes, compact.length);
+    buffer_free(&compact);
+    if (setup->length > (size_t)MAX_SETUP_MIB << 20)
+        import_fail(job, "its setup passes %d MiB; give the units less data", MAX_SETUP_MIB);
+    else
+        import_report(report, job->file, battle, terrains);
+    hx_battle_free(battle);
+}
+
+bool import_convert(import_reader *read, const char *path, const char *legend_path,
+                    struct buffer *setup, struct buffer *report)
+{
+    import_job job = {.read = read};
+    import_map map;
+    import_terrains terrains;
+    import_units units;
+    const cJSON *legend = legend_path ? import_legend_read(&job, legend_path) : NULL;
+    import_map_read(&job, path, &map);
+    if (import_ok(&job)) {
+        import_terrains_find(&job, &map, legend, &terrains);
+        import_units_find(&job, &map, &units);
+        if (import_ok(&job))
+            finish(&job, &map, &terrains, &units, setup, report);
+    }
+    bool ok = import_ok(&job);
+    if (!ok)
+        import_report_error(report, job.error);
+    import_job_end(&job);
+    import_need(setup->failed || report->failed ? NULL : report->bytes);
+    return ok;
+}

@@ -1,0 +1,13 @@
+/* A Tiled map as a setup. */
+#ifndef IMPORT_CONVERT_H
+#define IMPORT_CONVERT_H
+
+#include "import/job.h"
+#include "json/buffer.h"
+
+/* Appends a setup that the daemon accepts to `setup`, and an account of it for people to `report`.
+ * On failure it returns false, and `report` has the cause. `legend_path` may be NULL. */
+bool import_convert(import_reader *read, const char *path, const char *legend_path,
+                    struct buffer *setup, struct buffer *report);
+
+#endif

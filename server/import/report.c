@@ -1,0 +1,110 @@
+#include "import/report.h"
+
+#include "import/document.h"
+
+#include <unictype.h>
+#include <unistr.h>
+#include <uniwidth.h>
+
+static void put_plain(struct buffer *out, const char *text)
+{
+    const uint8_t *at = (const uint8_t *)text;
+    for (size_t left = strlen(text); left;) {
+        ucs4_t character;
+        int size = u8_mbtouc(&character, at, left);
+        if (character == 0xFFFD || uc_is_cntrl(character) || uc_is_property_bidi_control(character))
+            buffer_text(out, "?");
+        else
+            buffer_append(out, at, size);
+        at += size;
+        left -= size;
+    }
+}
+
+static int width_of(const char *text)
+{
+    return u8_strwidth((const uint8_t *)text, "UTF-8");
+}
+
+static void put_cost(struct buffer *out, int32_t cost)
+{
+    if (cost == HX_NO_ENTRY)
+        buffer_text(out, "impassable");
+    else
+        buffer_integer(out, "cost ", cost);
+}
+
+static void put_terrain(struct buffer *out, const import_terrain *found, const hx_terrain *terrain,
+                        int key_width)
+{
+    buffer_text(out, "  ");
+    put_plain(out, found->glyph);
+    buffer_text(out, "  ");
+    put_plain(out, found->key);
+    buffer_format(out, "%*s %7d cell%s  ", key_width - width_of(found->key), "", found->cells,
+                  found->cells == 1 ? " " : "s");
+    put_cost(out, terrain->cost);
+    for (int32_t i = 0; i < terrain->cost_count; i++) {
+        buffer_text(out, ", ");
+        put_plain(out, terrain->costs[i].movement);
+        buffer_text(out, ": ");
+        put_cost(out, terrain->costs[i].cost);
+    }
+    if (terrain->opaque)
+        buffer_text(out, ", opaque");
+    const char *hint =
+        terrain->name && strcmp(terrain->name, found->key) != 0 ? terrain->name : found->image;
+    if (hint) {
+        buffer_text(out, "  (");
+        put_plain(out, hint);
+        buffer_text(out, ")");
+    }
+    buffer_text(out, "\n");
+}
+
+static void put_count(struct buffer *out, int32_t count, const char *noun)
+{
+    buffer_format(out, ", %d %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+void import_report(struct buffer *out, const char *path, const hx_battle *battle,
+                   const import_terrains *terrains)
+{
+    const hx_map *map = hx_battle_map(battle);
+    const hx_map_info *info = hx_map_describe(map);
+    put_plain(out, path);
+    buffer_format(out, ": %s, %d by %d", hx_layout_name(info->layout), info->columns, info->rows);
+    put_count(out, info->tile_count, "cell");
+    put_count(out, hx_unit_count(battle), "unit");
+    put_count(out, terrains->count, "terrain");
+    buffer_text(out, "\n");
+
+    int key_width = 0;
+    for (int32_t i = 0; i < terrains->count; i++)
+        if (width_of(terrains->list[i].key) > key_width)
+            key_width = width_of(terrains->list[i].key);
+    bool all_open = true;
+    for (int32_t i = 0; i < terrains->count; i++) {
+        const import_terrain *found = &terrains->list[i];
+        const hx_terrain *terrain = &info->terrains[hx_map_find_terrain(map, found->key)];
+        put_terrain(out, found, terrain, key_width);
+        all_open = all_open && terrain->cost == 1 && !terrain->opaque && !terrain->cost_count;
+    }
+
+    foreach(entry, terrains->unused)
+    {
+        buffer_text(out, "The legend's \"");
+        put_plain(out, entry->string);
+        buffer_text(out, "\" matches no cell of this map.\n");
+    }
+    if (all_open && !terrains->unused)
+        buffer_text(out, "Every cell is open ground. Give the tiles `cost` and `opaque` properties "
+                         "in Tiled,\nor pass --legend FILE; see hexturn import --help.\n");
+}
+
+void import_report_error(struct buffer *out, const char *error)
+{
+    buffer_text(out, "hexturn import: ");
+    put_plain(out, error);
+    buffer_text(out, "\n");
+}

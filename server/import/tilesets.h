@@ -1,0 +1,28 @@
+/* What a GID stands for: a map's tilesets, and those of its object templates. */
+#ifndef IMPORT_TILESETS_H
+#define IMPORT_TILESETS_H
+
+#include "import/job.h"
+
+typedef struct import_tilesets import_tilesets;
+
+typedef struct {
+    const cJSON *tileset;
+    const cJSON *node; /* NULL if the tileset says nothing about this tile */
+} import_tile;
+
+typedef struct {
+    const cJSON *object;
+    import_tile tile; /* all NULL unless it is a tile object */
+} import_template;
+
+/* Reads the tilesets of the map in job->file, external ones included. */
+import_tilesets *import_tilesets_read(import_job *job, const cJSON *map);
+/* Fails if no tileset holds the GID, which has no flags and is not 0. */
+import_tile import_tile_find(import_job *job, const import_tilesets *tilesets, uint32_t gid);
+/* An object's tile; all NULL if it has none. */
+import_tile import_tile_of(import_job *job, const import_tilesets *tilesets, const cJSON *object);
+/* An object's template; all NULL if it has none. Each file is read once. */
+import_template import_template_of(import_job *job, import_tilesets *tilesets, const cJSON *object);
+
+#endif

@@ -1,0 +1,19 @@
+/* Objects with a `team` property, as units. */
+#ifndef IMPORT_UNITS_H
+#define IMPORT_UNITS_H
+
+#include "import/map.h"
+
+typedef struct {
+    cJSON *fields;      /* as a setup has them; their values are not checked yet */
+    const char *origin; /* the object, as an error names it */
+} import_unit;
+
+typedef struct {
+    import_unit *list;
+    int32_t count;
+} import_units;
+
+void import_units_find(import_job *job, const import_map *map, import_units *units);
+
+#endif

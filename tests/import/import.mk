@@ -1,0 +1,5 @@
+TESTS += test-import
+TEST_PACKAGES += zstd=zstd
+
+test-import: build/asan/hexturn | test-packages
+	$(call node_test,tests/import)

@@ -1,0 +1,101 @@
+import assert from 'node:assert/strict';
+import test from 'node:test';
+import { imported, keys, map, properties, refused, tileLayer, tileset } from './tiled.js';
+
+const tile = (id, type, values = {}) => ({ id, type, properties: properties(values) });
+const row = (gids, tiles) => map([tileLayer([gids])], { tilesets: [tileset(tiles)] });
+const terrain = (name, more) => ({ name, cost: 1, opaque: false, ...more });
+
+test('a terrain is named by type, class or GID, and takes its properties', async () => {
+  const result = await imported(
+    row(
+      [1, 2, 3, 4, 5],
+      [
+        tile(0, 'wood', { cost: 2, opaque: true, colour: 'green' }),
+        { id: 1, class: '沼', properties: properties({ Cost: '3', Opaque: 'True' }) },
+        tile(2, '', { cost: -1, 'cost.flying': 1, 'cost.boat': 'impassable' }),
+        tile(4, '#'),
+      ],
+    ),
+  );
+  assert.deepEqual(result.rows, ['w沼34#']);
+  assert.deepEqual(result.terrain, {
+    wood: terrain('wood', { cost: 2, opaque: true }),
+    沼: terrain('沼', { cost: 3, opaque: true }),
+    3: terrain('3', { cost: null, costs: { flying: 1, boat: null } }),
+    4: terrain('4'),
+    '#': terrain('#'),
+  });
+});
+
+test('tiles of a class are one terrain unless they differ', async () => {
+  const tiles = [tile(0, 'hill', { cost: 2 }), tile(1, 'hill', { cost: 2 }), tile(2, 'hill')];
+  const result = await imported(row([1, 2, 3], tiles));
+  assert.deepEqual(keys(result), [['hill', 'hill', '3']]);
+  assert.deepEqual(result.terrain, { hill: terrain('hill', { cost: 2 }), 3: terrain('hill') });
+});
+
+test('a GID belongs to the last tileset that starts at or before it', async () => {
+  const tilesets = [
+    { firstgid: 11, source: 'sets/a b' },
+    tileset([tile(0, 'first'), tile(7, 'stray')], { tilecount: 2 }),
+  ];
+  const others = { 'sets/a b': tileset([tile(0, 'second')], { type: 'tileset', tilecount: 2 }) };
+  const painted = (gids) => map([tileLayer([gids])], { tilesets });
+  const result = await imported(painted([1, 2, 8, 11, 12]), others);
+  assert.deepEqual(keys(result), [['first', '2', 'stray', 'second', '12']]);
+  await refused(painted([13]), /no tileset holds tile 13/, others);
+});
+
+test('a map that lacks a tileset is refused', async () => {
+  const using = (...tilesets) => map([tileLayer([[1]])], { tilesets });
+  await refused(using(), /no tileset holds tile 1/);
+  await refused(using({ firstgid: 1, source: 'gone.tsx' }), /tileset "gone.tsx": .*No such file/);
+  await refused(using({ firstgid: 1, source: '.' }), /not a regular file/);
+  await refused(using({ firstgid: 1, source: 'map' }), /not a Tiled tileset/);
+});
+
+test('a legend overrides field by field, by class and then by GID', async () => {
+  const tiles = [0, 1].map((id) => tile(id, 'wood', { cost: 2, opaque: true }));
+  const legend = {
+    wood: { cost: 3 },
+    2: { cost: 4 },
+    3: 'sea',
+    4: 'sea',
+    sea: { cost: null },
+    5: { name: 'road' },
+    lava: {},
+  };
+  const result = await imported(row([1, 2, 3, 4, 5], tiles), { 'legend.json': legend });
+  assert.deepEqual(keys(result), [['wood', '2', 'sea', 'sea', '5']]);
+  assert.equal(
+    result.report,
+    `map: odd-q, 5 by 1, 5 cells, 0 units, 4 terrains
+  w  wood       1 cell   cost 3, opaque
+  2  2          1 cell   cost 4, opaque  (wood)
+  s  sea        2 cells  impassable
+  5  5          1 cell   cost 1  (road)
+The legend's "lava" matches no cell of this map.
+`,
+  );
+});
+
+test('a map with no costs points to the legend', async () => {
+  assert.match((await imported(row([1], []))).report, /--legend/);
+});
+
+test('a terrain that the daemon would refuse is named', async () => {
+  const cause = /terrain "bog": .*cost/;
+  await refused(row([1], [tile(0, 'bog', { cost: 1.5 })]), cause);
+  await refused(row([1], [tile(0, 'bog', { cost: 1001 })]), cause);
+  await refused(row([1], [tile(0, 'bog', { cost: 'high' })]), cause);
+  await refused(row([1], [tile(0, 'b'.repeat(65))]), /terrain "b+": .*64/);
+  await refused(row([1], []), /terrain "1": .*"cots"/, { 'legend.json': { 1: { cots: 2 } } });
+  await refused(row([1], []), /legend.json: "1" must be a terrain/, { 'legend.json': { 1: 2 } });
+});
+
+test('1022 terrains each get a character of their own', async () => {
+  const gids = (count) => Array.from({ length: count }, (_, index) => index + 1);
+  assert.deepEqual(keys(await imported(row(gids(1022), []))), [gids(1022).map(String)]);
+  await refused(row(gids(1023), []), /more than 1022 terrains/);
+});
