@@ -57,7 +57,7 @@ void commit_discard(store_call *call)
 store_status commit_submit(store_call *call)
 {
     bool whole = !call->commit->failed && !call->commit->reply.failed;
-    if (whole && worker_push(&call->store->committer.worker, call))
+    if (whole && chore_push(&call->store->committer.chore, call))
         return STORE_PENDING;
     commit_discard(call);
     return STORE_UNAVAILABLE;
@@ -100,9 +100,9 @@ static void commit_group(struct store *store, store_call **calls, size_t size)
     const sql_step *chains[MAX_GROUP];
     for (size_t i = 0; i < size; i++)
         chains[i] = calls[i]->commit->first;
-    double start = worker_clock();
+    double start = chore_clock();
     store_status status = database_commit(&store->database, chains, size);
-    count(&store->committer, status, size, worker_clock() - start);
+    count(&store->committer, status, size, chore_clock() - start);
 
     /* One write that conflicts, or is too big for the room left, must not fail the others. */
     if (size > 1 && (status == STORE_CONFLICT || status == STORE_FULL)) {
@@ -124,7 +124,7 @@ static void *run(void *argument)
 {
     struct store *store = argument;
     store_call *calls[MAX_GROUP];
-    for (size_t size; (size = worker_take(&store->committer.worker, calls, MAX_GROUP));) {
+    for (size_t size; (size = chore_take(&store->committer.chore, calls, MAX_GROUP));) {
         /* Nodes that lock rows in the same order cannot deadlock. */
         if (store->shared)
             qsort(calls, size, sizeof *calls, by_battle);
@@ -136,5 +136,5 @@ static void *run(void *argument)
 bool commit_start(struct store *store)
 {
     pthread_mutex_init(&store->committer.lock, NULL);
-    return worker_start(&store->committer.worker, "committer", run, store);
+    return chore_start(&store->committer.chore, "committer", run, store);
 }

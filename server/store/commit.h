@@ -3,9 +3,9 @@
 #ifndef STORE_COMMIT_H
 #define STORE_COMMIT_H
 
+#include "store/chore.h"
 #include "store/edition.h"
 #include "store/sql.h"
-#include "store/worker.h"
 #include "json/buffer.h"
 
 /* One call's write: all of it is stored, or none. */
@@ -29,7 +29,7 @@ store_status commit_submit(store_call *call);
 void commit_discard(store_call *call); /* harmless without a commit */
 
 typedef struct {
-    worker worker;
+    chore chore;
     pthread_mutex_t lock; /* guards `stats` */
     store_stats stats;
 } committer;

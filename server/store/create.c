@@ -93,7 +93,7 @@ static void give_up_place(store_call *call)
 {
     if (call->live)
         live_retire(call->live);
-    table_unpin(call->live);
+    cache_unpin(call->live);
     call->live = NULL;
 }
 
@@ -102,7 +102,7 @@ static store_status submit(const attempt *self)
     store_call *call = self->call;
     store_status status = commit_begin(call) ? build(self) : STORE_UNAVAILABLE;
     if (status == STORE_OK) {
-        call->live = table_pin(&call->store->table, call->commit->result->battle.id);
+        call->live = cache_pin(&call->store->cache, call->commit->result->battle.id);
         status = call->live ? commit_submit(call) : STORE_UNAVAILABLE;
     }
     if (status != STORE_PENDING) {

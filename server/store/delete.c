@@ -27,11 +27,11 @@ store_status store_delete(store_call *call, const store_request *request, store_
     store_status status;
     if (attempt_is_over(&self, &status))
         return status;
-    if (!table_is_id(request->id))
+    if (!cache_is_id(request->id))
         return STORE_MISSING;
     if (!call->may_block)
         return STORE_WOULD_BLOCK;
-    if (!call->live && !(call->live = table_pin(&call->store->table, request->id)))
+    if (!call->live && !(call->live = cache_pin(&call->store->cache, request->id)))
         return STORE_UNAVAILABLE;
     if (!live_take_turn(call))
         return STORE_PENDING;

@@ -23,7 +23,7 @@ static void announce(live *place, const store_entry *entry)
 
 void live_publish(live *place, edition *next, const char *entry, size_t length)
 {
-    table_weigh(place, next->battle.state);
+    cache_weigh(place, next->battle.state);
     edition *old = NULL;
     pthread_mutex_lock(&place->lock);
     if (!place->gone &&
@@ -55,7 +55,7 @@ void live_retire(live *place)
     pthread_mutex_unlock(&place->lock);
     edition_release(old);
     if (first)
-        table_remove(place);
+        cache_remove(place);
 }
 
 bool live_take_turn(store_call *call)
@@ -135,7 +135,7 @@ void store_watch_end(store_watch *watch)
     unlink_watch(watch, IN_STORE);
     pthread_mutex_unlock(&place->lock);
     pthread_mutex_unlock(&all->lock);
-    table_unpin(place);
+    cache_unpin(place);
 }
 
 void live_each_watched(watch_list *list, void (*visit)(void *context, live *place), void *context)

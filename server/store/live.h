@@ -3,7 +3,7 @@
 #ifndef STORE_LIVE_H
 #define STORE_LIVE_H
 
-#include "store/table.h"
+#include "store/cache.h"
 
 /* A reference to its newest version, or NULL. */
 edition *live_current(live *place);
@@ -12,7 +12,7 @@ edition *live_current(live *place);
 void live_publish(live *place, edition *next, const char *entry, size_t length);
 /* Tells the watches of a version that another node has committed. */
 void live_announce(live *place, int64_t version);
-/* The battle is gone: tells the watches, and leaves the table. */
+/* The battle is gone: tells the watches, and leaves the cache. */
 void live_retire(live *place);
 
 /* One call at a time writes to a battle, in order of arrival. False when the call has been queued,

@@ -8,14 +8,14 @@
 #include "store/peers.h"
 
 struct store {
-    table table;
+    cache cache;
     store_options options; /* with its own copy of the location */
     bool shared;           /* other nodes may write to the database */
     database database;
     watch_list watches;
     committer committer;
     peers peers;
-    worker sweeper;
+    chore sweeper;
     atomic_size_t loads, expiries;
 };
 

@@ -32,7 +32,7 @@ static live *find(struct store *store, const char *item)
 {
     char id[STORE_ID_LENGTH + 1] = "";
     memcpy(id, item, STORE_ID_LENGTH);
-    return table_is_id(id) ? table_find(&store->table, id) : NULL;
+    return cache_is_id(id) ? cache_find(&store->cache, id) : NULL;
 }
 
 typedef struct {
@@ -62,7 +62,7 @@ static void *check(void *argument)
     store_call *calls[BATCH];
     struct buffer ids = {0};
     heads found;
-    for (size_t count; (count = worker_take(&store->peers.checker, calls, BATCH));) {
+    for (size_t count; (count = chore_take(&store->peers.checker, calls, BATCH));) {
         buffer_clear(&ids);
         for (size_t i = 0; i < count; i++)
             list_add(&ids, calls[i]->check.id);
@@ -80,7 +80,7 @@ static void *check(void *argument)
 store_status peers_check(store_call *call, const char *id)
 {
     memcpy(call->check.id, id, sizeof call->check.id);
-    return !call->store->database.away && worker_push(&call->store->peers.checker, call)
+    return !call->store->database.away && chore_push(&call->store->peers.checker, call)
                ? STORE_PENDING
                : STORE_UNAVAILABLE;
 }
@@ -130,7 +130,7 @@ static bool hear_news(void *context, const sql_value *payload)
         live *place = find(((suspects *)context)->store, payload->text + at);
         if (place && live_is_watched(place))
             suspect(context, place);
-        table_unpin(place);
+        cache_unpin(place);
     }
     return true;
 }
@@ -147,7 +147,7 @@ static void look_at(struct store *store, const struct buffer *ids)
                 live_retire(place);
             else if (place)
                 live_announce(place, found.versions[i]);
-            table_unpin(place);
+            cache_unpin(place);
         }
     }
 }
@@ -158,15 +158,15 @@ static void *follow(void *argument)
     database *db = &store->database;
     suspects changed = {store, {0}};
     double next_look = 0;
-    while (worker_rest(&store->peers.follower, db->away ? RETRY_MS : GATHER_MS)) {
+    while (chore_rest(&store->peers.follower, db->away ? RETRY_MS : GATHER_MS)) {
         buffer_clear(&changed.ids);
-        double wait = next_look - worker_clock();
+        double wait = next_look - chore_clock();
         if (wait > 0 && !db->away) {
             database_listen(db, store->peers.poke, (int)(wait * 1000) + 1, hear_news, &changed);
         } else {
             if (database_ping(db))
                 live_each_watched(&store->watches, suspect, &changed);
-            next_look = worker_clock() + LOOK_MS / 1000.0;
+            next_look = chore_clock() + LOOK_MS / 1000.0;
         }
         if (!db->away) {
             send_news(store);
@@ -184,17 +184,17 @@ bool peers_start(struct store *store)
     peers *self = &store->peers;
     pthread_mutex_init(&self->lock, NULL);
     self->poke = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-    return self->poke >= 0 && worker_start(&self->checker, "checker", check, store) &&
-           worker_start(&self->follower, "follower", follow, store);
+    return self->poke >= 0 && chore_start(&self->checker, "checker", check, store) &&
+           chore_start(&self->follower, "follower", follow, store);
 }
 
 void peers_stop(peers *self)
 {
-    worker_stop(&self->checker);
-    worker_halt(&self->follower);
+    chore_stop(&self->checker);
+    chore_halt(&self->follower);
     if (self->follower.running)
         eventfd_write(self->poke, 1);
-    worker_stop(&self->follower);
+    chore_stop(&self->follower);
 }
 
 void peers_free(peers *self)

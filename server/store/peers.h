@@ -3,14 +3,14 @@
 #ifndef STORE_PEERS_H
 #define STORE_PEERS_H
 
-#include "store/worker.h"
+#include "store/chore.h"
 #include "json/buffer.h"
 
 typedef struct {
-    worker checker;  /* asks, for many calls at once, what version each battle is at */
-    worker follower; /* does so for watched battles, trades notifications, and finds the database
+    chore checker;  /* asks, for many calls at once, what version each battle is at */
+    chore follower; /* does so for watched battles, trades notifications, and finds the database
                         again when it has been away */
-    int poke;        /* wakes the follower; 0 until it is made */
+    int poke;       /* wakes the follower; 0 until it is made */
     pthread_mutex_t lock;
     struct buffer news; /* the battles written here that the others have not been told of */
 } peers;

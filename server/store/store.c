@@ -28,7 +28,7 @@ struct store *store_open(const store_options *options, char *error, size_t error
     self->shared = store_kind_of(options->location) == STORE_POSTGRESQL;
     pthread_mutex_init(&self->watches.lock, NULL);
 
-    if (self->options.location && table_open(&self->table, self->options.memory) &&
+    if (self->options.location && cache_open(&self->cache, self->options.memory) &&
         database_open(&self->database, &self->options, error, error_size) &&
         (!self->shared || peers_start(self)) && commit_start(self) && sweep_start(self))
         return self;
@@ -38,8 +38,8 @@ struct store *store_open(const store_options *options, char *error, size_t error
 
 void store_stop(struct store *store)
 {
-    worker_stop(&store->sweeper);
-    worker_stop(&store->committer.worker);
+    chore_stop(&store->sweeper);
+    chore_stop(&store->committer.chore);
     peers_stop(&store->peers);
 }
 
@@ -49,7 +49,7 @@ void store_close(struct store *store)
         return;
     store_stop(store);
     peers_free(&store->peers);
-    table_close(&store->table);
+    cache_close(&store->cache);
     database_close(&store->database);
     free((char *)store->options.location);
     free(store);
@@ -65,9 +65,9 @@ store_stats store_measure(struct store *store)
     pthread_mutex_lock(&store->committer.lock);
     store_stats stats = store->committer.stats;
     pthread_mutex_unlock(&store->committer.lock);
-    stats.battles = store->table.count;
-    stats.bytes = store->table.bytes;
-    stats.evictions = store->table.evictions;
+    stats.battles = store->cache.count;
+    stats.bytes = store->cache.bytes;
+    stats.evictions = store->cache.evictions;
     stats.loads = store->loads;
     stats.expiries = store->expiries;
     return stats;

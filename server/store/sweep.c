@@ -23,7 +23,7 @@ static void await(store_call *call)
 
 static bool is_stopping(struct store *store)
 {
-    return !worker_rest(&store->sweeper, 0);
+    return !chore_rest(&store->sweeper, 0);
 }
 
 /* In small commits, so that no player's write waits long. */
@@ -118,10 +118,10 @@ static void *run(void *argument)
     int64_t period = store->options.expire_after ? store->options.expire_after / 10 : 3600;
     period = period < 1 ? 1 : period > 3600 ? 3600 : period;
     double next_expiry = 0;
-    while (worker_rest(&store->sweeper, 1000 * (period < KEY_SECONDS ? period : KEY_SECONDS))) {
-        bool battles = worker_clock() >= next_expiry;
+    while (chore_rest(&store->sweeper, 1000 * (period < KEY_SECONDS ? period : KEY_SECONDS))) {
+        bool battles = chore_clock() >= next_expiry;
         if (battles)
-            next_expiry = worker_clock() + (double)period;
+            next_expiry = chore_clock() + (double)period;
         sweep(store, time(NULL), battles);
     }
     return NULL;
@@ -129,5 +129,5 @@ static void *run(void *argument)
 
 bool sweep_start(struct store *store)
 {
-    return worker_start(&store->sweeper, "sweeper", run, store);
+    return chore_start(&store->sweeper, "sweeper", run, store);
 }

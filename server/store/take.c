@@ -18,7 +18,7 @@ static store_status check_head(store_call *call, const char *id)
     if (call->check.head < call->check.held) {
         live_retire(call->live);
         live_end_turn(call);
-        table_unpin(call->live);
+        cache_unpin(call->live);
         call->live = NULL;
         call->check.held = -1;
     }
@@ -53,10 +53,10 @@ static store_status load(store_call *call)
 
 static store_status find_current(store_call *call, const char *id)
 {
-    if (!table_is_id(id))
+    if (!cache_is_id(id))
         return STORE_MISSING;
     if (!call->live)
-        call->live = table_find(&call->store->table, id);
+        call->live = cache_find(&call->store->cache, id);
     store_status status = call->store->shared ? check_head(call, id) : STORE_OK;
     if (status != STORE_OK)
         return status;
@@ -66,7 +66,7 @@ static store_status find_current(store_call *call, const char *id)
         edition_release(current);
         if (!call->may_block)
             return STORE_WOULD_BLOCK;
-        if (!call->live && !(call->live = table_pin(&call->store->table, id)))
+        if (!call->live && !(call->live = cache_pin(&call->store->cache, id)))
             return STORE_UNAVAILABLE;
         status = load(call);
         if (status != STORE_OK)
@@ -89,10 +89,10 @@ void store_call_end(store_call *call)
 {
     /* A query may have built search tables, which count against the budget too. */
     if (call->edition && !call->commit)
-        table_weigh(call->live, call->edition->battle.state);
+        cache_weigh(call->live, call->edition->battle.state);
     commit_discard(call);
     edition_release(call->edition);
     live_end_turn(call);
-    table_unpin(call->live);
+    cache_unpin(call->live);
     *call = (store_call){.store = call->store, .wake = call->wake, .context = call->context};
 }

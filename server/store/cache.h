@@ -1,18 +1,18 @@
 /* The battles in memory, by id, kept within a budget. Look-ups never wait for each other. */
-#ifndef STORE_TABLE_H
-#define STORE_TABLE_H
+#ifndef STORE_CACHE_H
+#define STORE_CACHE_H
 
+#include "store/chore.h"
 #include "store/edition.h"
-#include "store/worker.h"
 
-#define TABLE_SHARDS 256
+#define CACHE_SHARDS 256
 
-/* A battle's place in memory. While it is pinned it stays in the table, unless the battle is gone.
+/* A battle's place in memory. While it is pinned it stays in the cache, unless the battle is gone.
  * live.h has what is done with it. */
 typedef struct live {
     struct live *next; /* in its bucket */
-    struct table *table;
-    atomic_int pins;  /* the table's is one */
+    struct cache *cache;
+    atomic_int pins;  /* the cache's is one */
     atomic_bool used; /* since the evictor last came by */
     atomic_size_t bytes;
     char id[STORE_ID_LENGTH + 1];
@@ -26,31 +26,31 @@ typedef struct live {
     int64_t announced; /* the last version its watches were told of */
 } live;
 
-typedef struct table {
+typedef struct cache {
     struct shard {
         _Alignas(64) pthread_rwlock_t lock;
         live **buckets;
         size_t bucket_count, count;
-    } shards[TABLE_SHARDS];
+    } shards[CACHE_SHARDS];
     size_t budget;
     atomic_size_t bytes, count, evictions;
-    worker evictor;
-} table;
+    chore evictor;
+} cache;
 
-bool table_open(table *self, size_t budget); /* close it even after a failure */
-void table_close(table *self);
+bool cache_open(cache *self, size_t budget); /* close it even after a failure */
+void cache_close(cache *self);
 
-bool table_is_id(const char *text);
+bool cache_is_id(const char *text);
 
-/* Both take a well-formed id and give a pin. table_pin makes an empty place if there is none, and
+/* Both take a well-formed id and give a pin. cache_pin makes an empty place if there is none, and
  * gives NULL only when out of memory. */
-live *table_find(table *self, const char *id);
-live *table_pin(table *self, const char *id);
-void table_unpin(live *place); /* takes NULL */
+live *cache_find(cache *self, const char *id);
+live *cache_pin(cache *self, const char *id);
+void cache_unpin(live *place); /* takes NULL */
 
 /* Counts the pinned place as holding `state`, whose size may have changed. */
-void table_weigh(live *place, const hx_battle *state);
-/* Takes a pinned place out of the table. Once only. */
-void table_remove(live *place);
+void cache_weigh(live *place, const hx_battle *state);
+/* Takes a pinned place out of the cache. Once only. */
+void cache_remove(live *place);
 
 #endif

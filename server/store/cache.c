@@ -1,4 +1,4 @@
-#include "store/table.h"
+#include "store/cache.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -6,12 +6,12 @@
 #define OVERHEAD (sizeof(live) + sizeof(edition) + 64) /* with its bucket and malloc's headers */
 #define RETRY_MS 100                                   /* when everything left is in use */
 
-bool table_is_id(const char *text)
+bool cache_is_id(const char *text)
 {
     return strspn(text, "0123456789abcdef") == STORE_ID_LENGTH && !text[STORE_ID_LENGTH];
 }
 
-/* Only ids that the store drew at random stay in the table, so no caller can crowd a bucket. */
+/* Only ids that the store drew at random stay in the cache, so no caller can crowd a bucket. */
 static size_t hash(const char *id)
 {
     uint64_t first, second;
@@ -21,15 +21,15 @@ static size_t hash(const char *id)
     return (size_t)(mixed >> 32);
 }
 
-static struct shard *shard_of(table *self, const char *id)
+static struct shard *shard_of(cache *self, const char *id)
 {
-    return &self->shards[hash(id) % TABLE_SHARDS];
+    return &self->shards[hash(id) % CACHE_SHARDS];
 }
 
 /* The link that points to the id's place, or the NULL at the end of its bucket. */
 static live **link_of(const struct shard *shard, const char *id)
 {
-    live **link = &shard->buckets[hash(id) / TABLE_SHARDS & (shard->bucket_count - 1)];
+    live **link = &shard->buckets[hash(id) / CACHE_SHARDS & (shard->bucket_count - 1)];
     while (*link && memcmp((*link)->id, id, STORE_ID_LENGTH) != 0)
         link = &(*link)->next;
     return link;
@@ -45,7 +45,7 @@ static live *pin_found(const struct shard *shard, const char *id)
     return place;
 }
 
-live *table_find(table *self, const char *id)
+live *cache_find(cache *self, const char *id)
 {
     struct shard *shard = shard_of(self, id);
     pthread_rwlock_rdlock(&shard->lock);
@@ -77,20 +77,20 @@ static bool make_room(struct shard *shard)
 
 static void set_bytes(live *place, size_t bytes)
 {
-    table *self = place->table;
+    cache *self = place->cache;
     size_t change = bytes - atomic_exchange(&place->bytes, bytes); /* wraps when it shrinks */
     size_t before = atomic_fetch_add(&self->bytes, change);
     if (before <= self->budget && before + change > self->budget)
-        worker_nudge(&self->evictor);
+        chore_nudge(&self->evictor);
 }
 
-live *table_pin(table *self, const char *id)
+live *cache_pin(cache *self, const char *id)
 {
     struct shard *shard = shard_of(self, id);
     pthread_rwlock_wrlock(&shard->lock);
     live *place = pin_found(shard, id);
     if (!place && make_room(shard) && (place = malloc(sizeof *place))) {
-        *place = (live){.table = self,
+        *place = (live){.cache = self,
                         .pins = 2,
                         .used = true,
                         .loading = PTHREAD_MUTEX_INITIALIZER,
@@ -105,7 +105,7 @@ live *table_pin(table *self, const char *id)
     return place;
 }
 
-void table_unpin(live *place)
+void cache_unpin(live *place)
 {
     if (!place || atomic_fetch_sub(&place->pins, 1) != 1)
         return;
@@ -116,7 +116,7 @@ void table_unpin(live *place)
     free(place);
 }
 
-void table_weigh(live *place, const hx_battle *state)
+void cache_weigh(live *place, const hx_battle *state)
 {
     size_t bytes = OVERHEAD + hx_battle_bytes(state);
     if (bytes != atomic_load_explicit(&place->bytes, memory_order_relaxed))
@@ -125,30 +125,30 @@ void table_weigh(live *place, const hx_battle *state)
 
 static void unlink_place(struct shard *shard, live **link)
 {
-    (*link)->table->count--;
+    (*link)->cache->count--;
     shard->count--;
     *link = (*link)->next;
 }
 
-void table_remove(live *place)
+void cache_remove(live *place)
 {
-    struct shard *shard = shard_of(place->table, place->id);
+    struct shard *shard = shard_of(place->cache, place->id);
     pthread_rwlock_wrlock(&shard->lock);
     unlink_place(shard, link_of(shard, place->id));
     pthread_rwlock_unlock(&shard->lock);
-    table_unpin(place);
+    cache_unpin(place);
 }
 
 static void unpin_all(live *list)
 {
     for (live *next; list; list = next) {
         next = list->next;
-        table_unpin(list);
+        cache_unpin(list);
     }
 }
 
 /* The clock algorithm: a battle goes if nobody has asked for it since the last visit. */
-static void evict_from(table *self, struct shard *shard, size_t excess)
+static void evict_from(cache *self, struct shard *shard, size_t excess)
 {
     live *evicted = NULL;
     size_t freed = 0;
@@ -173,30 +173,30 @@ static void evict_from(table *self, struct shard *shard, size_t excess)
 
 static void *evict(void *argument)
 {
-    table *self = argument;
+    cache *self = argument;
     /* Going a little under the budget saves a wake-up for each battle loaded. */
     size_t goal = self->budget - self->budget / 32, hand = 0;
-    while (worker_rest(&self->evictor, self->bytes > self->budget ? RETRY_MS : 60000)) {
+    while (chore_rest(&self->evictor, self->bytes > self->budget ? RETRY_MS : 60000)) {
         if (self->bytes <= self->budget)
             continue;
-        for (size_t i = 0, bytes; i < 2 * TABLE_SHARDS && (bytes = self->bytes) > goal; i++)
-            evict_from(self, &self->shards[hand++ % TABLE_SHARDS], bytes - goal);
+        for (size_t i = 0, bytes; i < 2 * CACHE_SHARDS && (bytes = self->bytes) > goal; i++)
+            evict_from(self, &self->shards[hand++ % CACHE_SHARDS], bytes - goal);
     }
     return NULL;
 }
 
-bool table_open(table *self, size_t budget)
+bool cache_open(cache *self, size_t budget)
 {
     self->budget = budget;
-    for (int i = 0; i < TABLE_SHARDS; i++)
+    for (int i = 0; i < CACHE_SHARDS; i++)
         pthread_rwlock_init(&self->shards[i].lock, NULL);
-    return worker_start(&self->evictor, "evictor", evict, self);
+    return chore_start(&self->evictor, "evictor", evict, self);
 }
 
-void table_close(table *self)
+void cache_close(cache *self)
 {
-    worker_stop(&self->evictor);
-    for (int i = 0; i < TABLE_SHARDS; i++) {
+    chore_stop(&self->evictor);
+    for (int i = 0; i < CACHE_SHARDS; i++) {
         for (size_t j = 0; j < self->shards[i].bucket_count; j++)
             unpin_all(self->shards[i].buckets[j]);
         free(self->shards[i].buckets);

@@ -1,6 +1,6 @@
 /* A background thread that can be woken and stopped, with a queue of calls to serve. */
-#ifndef STORE_WORKER_H
-#define STORE_WORKER_H
+#ifndef STORE_CHORE_H
+#define STORE_CHORE_H
 
 #include "store/store.h"
 
@@ -21,22 +21,22 @@ typedef struct {
     pthread_t thread;
     call_queue queue;
     bool running, stopping, nudged;
-} worker;
+} chore;
 
-bool worker_start(worker *self, const char *name, void *(*run)(void *), void *argument);
-/* Both tell it to stop, and worker_stop waits until it has. Harmless unless it is running. */
-void worker_halt(worker *self);
-void worker_stop(worker *self);
+bool chore_start(chore *self, const char *name, void *(*run)(void *), void *argument);
+/* Both tell it to stop, and chore_stop waits until it has. Harmless unless it is running. */
+void chore_halt(chore *self);
+void chore_stop(chore *self);
 
-/* False, with the call left alone, once the worker is stopping. */
-bool worker_push(worker *self, store_call *call);
-void worker_nudge(worker *self);
+/* False, with the call left alone, once the chore is stopping. */
+bool chore_push(chore *self, store_call *call);
+void chore_nudge(chore *self);
 
 /* For `run`. Waits for calls and takes up to `most`; 0 once stopping with none left. */
-size_t worker_take(worker *self, store_call **calls, size_t most);
+size_t chore_take(chore *self, store_call **calls, size_t most);
 /* For `run`. Sleeps until nudged or the time is up; false once stopping. */
-bool worker_rest(worker *self, int64_t milliseconds);
+bool chore_rest(chore *self, int64_t milliseconds);
 
-double worker_clock(void); /* monotonic seconds */
+double chore_clock(void); /* monotonic seconds */
 
 #endif

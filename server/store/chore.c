@@ -1,4 +1,4 @@
-#include "store/worker.h"
+#include "store/chore.h"
 
 #include <time.h>
 
@@ -17,7 +17,7 @@ store_call *call_queue_pop(call_queue *queue)
     return call;
 }
 
-bool worker_start(worker *self, const char *name, void *(*run)(void *), void *argument)
+bool chore_start(chore *self, const char *name, void *(*run)(void *), void *argument)
 {
     pthread_condattr_t monotonic;
     pthread_condattr_init(&monotonic);
@@ -31,7 +31,7 @@ bool worker_start(worker *self, const char *name, void *(*run)(void *), void *ar
     return self->running;
 }
 
-void worker_halt(worker *self)
+void chore_halt(chore *self)
 {
     if (!self->running)
         return;
@@ -41,15 +41,15 @@ void worker_halt(worker *self)
     pthread_cond_signal(&self->change);
 }
 
-void worker_stop(worker *self)
+void chore_stop(chore *self)
 {
-    worker_halt(self);
+    chore_halt(self);
     if (self->running)
         pthread_join(self->thread, NULL);
     self->running = false;
 }
 
-bool worker_push(worker *self, store_call *call)
+bool chore_push(chore *self, store_call *call)
 {
     pthread_mutex_lock(&self->lock);
     bool taken = !self->stopping, first = !self->queue.first;
@@ -61,7 +61,7 @@ bool worker_push(worker *self, store_call *call)
     return taken;
 }
 
-void worker_nudge(worker *self)
+void chore_nudge(chore *self)
 {
     pthread_mutex_lock(&self->lock);
     self->nudged = true;
@@ -69,7 +69,7 @@ void worker_nudge(worker *self)
     pthread_cond_signal(&self->change);
 }
 
-size_t worker_take(worker *self, store_call **calls, size_t most)
+size_t chore_take(chore *self, store_call **calls, size_t most)
 {
     pthread_mutex_lock(&self->lock);
     while (!self->queue.first && !self->stopping)
@@ -81,7 +81,7 @@ size_t worker_take(worker *self, store_call **calls, size_t most)
     return count;
 }
 
-bool worker_rest(worker *self, int64_t milliseconds)
+bool chore_rest(chore *self, int64_t milliseconds)
 {
     struct timespec until;
     clock_gettime(CLOCK_MONOTONIC, &until);
@@ -99,7 +99,7 @@ bool worker_rest(worker *self, int64_t milliseconds)
     return go_on;
 }
 
-double worker_clock(void)
+double chore_clock(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
