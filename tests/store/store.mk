@@ -1,0 +1,17 @@
+TEST_PACKAGES += postgresql sqlite3=sqlite3 nginx openssl=openssl
+
+CHECK_FOLDERS += store
+store_CHECK_SOURCES := $(wildcard server/json/*.c server/store/*.c) tests/store/harness.c
+store_CHECK_LIBS = $(LIBS)
+store_CHECK_FLAVOURS := asan tsan
+check-store-asan check-store-tsan: CHECK_ENVIRONMENT += tests/store/postgres.sh run
+build/asan/tests/store/harness.o build/tsan/tests/store/harness.o: | test-packages
+
+TESTS += test-store
+test-store: build/asan/hexturn node-modules
+	$(call node_test,tests/store)
+
+.PHONY: soak-store bench-nodes
+soak: soak-store
+soak-store: build/asan/hexturn node-modules
+	@HEXTURN_TEST_KILLS=200 node --test --test-reporter=spec tests/store/crash.test.js
