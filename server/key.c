@@ -52,9 +52,11 @@ bool key_keep(char key[KEY_ROOM], const char *path)
     if (file >= 0)
         close(file);
 
-    text[strcspn(text, "\r\n")] = '\0';
-    if (!has_text || !key_check(text, path))
+    /* An editor may have added a byte order mark. */
+    char *line = text + (strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
+    line[strcspn(line, "\r\n")] = '\0';
+    if (!has_text || !key_check(line, path))
         return false;
-    stpcpy(key, text);
+    stpcpy(key, line);
     return true;
 }

@@ -1,0 +1,157 @@
+import assert from 'node:assert/strict';
+import { readdirSync } from 'node:fs';
+import http from 'node:http';
+import test from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { useDaemon } from '../support/daemon.js';
+import { example } from '../support/files.js';
+import * as wire from './wire.js';
+
+const { END_TURN, drops, head, metric, open, openMany, sized, until, untilMetric } = wire;
+const MiB = 1 << 20;
+const start = (t, ...args) => useDaemon(t, { store: 'memory', args });
+const newConnection = () => ({ agent: new http.Agent() });
+const hangUp = (wires) => wires.forEach(({ socket }) => socket.destroy());
+
+test('an idle connection is closed, whether or not it has ever asked anything', async (t) => {
+  const daemon = await start(t, '--idle-timeout', '1');
+  const wires = await Promise.all(
+    ['', 'GET /he', head('GET /healthz')].map((s) => open(daemon, s)),
+  );
+  await Promise.all(wires.map(({ closed }) => closed));
+  assert.ok((await metric(daemon, drops('idle'))) >= 3);
+});
+
+test('a sender that is never silent still meets the deadline', async (t) => {
+  const daemon = await start(t, '--request-timeout', '1');
+  const beginnings = [
+    'GET /healthz HTTP/1.1\r\nHost: localhost\r\nX-Slow: ',
+    head('POST /v1/battles', 'Content-Length: 100000'),
+  ];
+  const drip = async (beginning) => {
+    const slow = await open(daemon, beginning);
+    await until(() => slow.received || !slow.socket.write(' '));
+    await slow.expect(/^HTTP\/1.1 408 .*within 1 seconds/s);
+    await slow.closed;
+  };
+  await Promise.all(beginnings.map(drip));
+  assert.equal(await metric(daemon, drops('slow_request')), 2);
+});
+
+test('a thousand slow senders keep no request from its answer, and leave nothing behind', async (t) => {
+  const daemon = await start(t, '--request-timeout', '1h');
+  const battle = await daemon.create(example('skirmish'));
+  const files = () => readdirSync(`/proc/${daemon.pid}/fd`).length;
+  const before = files();
+  const slow = await openMany(
+    daemon,
+    1000,
+    head('POST /v1/battles', `Content-Length: ${16 * MiB}`),
+  );
+  for (let round = 1; round <= sized(3, 200); round++) {
+    for (const { socket } of slow) socket.write(' ');
+    assert.equal((await battle.act(END_TURN, newConnection())).version, round);
+  }
+  await daemon.create(JSON.stringify(example('skirmish')).padEnd(2 * MiB));
+  assert.ok(slow.every(({ isClosed }) => !isClosed));
+  hangUp(slow);
+  await until(() => files() <= before);
+});
+
+test('large bodies in flight are bounded, and small ones still pass', async (t) => {
+  const daemon = await start(t, '--body-memory', '1');
+  const setup = JSON.stringify(example('skirmish'));
+  const hog = await open(daemon, head('POST /v1/battles', `Content-Length: ${2 * MiB}`));
+  hog.socket.write(setup.padEnd(MiB));
+  await untilMetric(daemon, 'request_body_bytes', MiB);
+
+  const { body, headers } = await daemon.post('/v1/battles', setup.padEnd(MiB), { status: 503 });
+  assert.equal(body.code, 'full');
+  assert.equal(headers['retry-after'], '1');
+  await daemon.create(setup);
+
+  hog.socket.write(' '.repeat(MiB));
+  await hog.expect(/^HTTP\/1.1 201/);
+  await daemon.create(setup.padEnd(MiB));
+  assert.equal(await metric(daemon, 'request_body_bytes'), 0);
+});
+
+test('large replies that go unread are bounded, and a stop does not wait for them', async (t) => {
+  const daemon = await start(t, '--body-memory', '1');
+  const battle = await daemon.create(wire.wideSetup(256));
+  const stalled = await open(daemon);
+  stalled.socket.pause();
+  stalled.socket.write(head(`GET ${battle.path}/map`).repeat(20));
+  await until(async () => {
+    if (!(await metric(daemon, 'reply_body_bytes'))) return false;
+    return (await daemon.request('HEAD', `${battle.path}/map`)).status === 503;
+  });
+  await battle.read('units/near/range');
+  await daemon.stop();
+  stalled.socket.destroy();
+});
+
+test('at the connection limit, slow senders give way to new clients', async (t) => {
+  const daemon = await start(t, '--max-connections', '20', '--threads', '1');
+  const slow = await openMany(daemon, 20, 'GET /healthz HTTP/1.1\r\n');
+  await sleep(1100);
+  await until(async () => {
+    const late = await open(daemon, head('GET /healthz', 'Connection: close'));
+    return (await late.closed).startsWith('HTTP/1.1 200');
+  });
+  await until(() => slow.some(({ isClosed }) => isClosed));
+  assert.equal(slow.filter(({ isClosed }) => isClosed).length, 1);
+  hangUp(slow);
+});
+
+test('streams leave room for requests, and past the limit a client is told so', async (t) => {
+  const daemon = await start(t, '--max-connections', '8');
+  const battle = await daemon.create(example('skirmish'));
+  const events = `${battle.path}/events`;
+  const streams = await openMany(daemon, 6, head(`GET ${events}`));
+  await untilMetric(daemon, 'streams', 6);
+  assert.match((await daemon.get(events, { status: 503 })).body.detail, /limit of 6 event streams/);
+  await battle.act(END_TURN);
+
+  const crowd = [];
+  await until(async () => {
+    crowd.push(...(await openMany(daemon, 10)));
+    return crowd.some(({ received }) => /^HTTP\/1.1 503 .*limit of 8 connections/s.test(received));
+  });
+  assert.ok(streams.every(({ isClosed }) => !isClosed));
+  hangUp([...streams, ...crowd]);
+});
+
+test('a low limit on open files lowers the connection limit, and is said', async (t) => {
+  const wrapper = ['prlimit', '--nofile=100:300'];
+  const daemon = await useDaemon(t, { store: 'memory', wrapper, args: ['--threads', '2'] });
+  await until(() => /leaves room for 220 connections/.test(daemon.output.stderr));
+  const wires = await openMany(daemon, 400, head('GET /healthz'));
+  await until(() => wires.every(({ received, isClosed }) => received || isClosed));
+  assert.ok(wires.filter(({ received }) => received.startsWith('HTTP/1.1 200')).length >= 220);
+  hangUp(wires);
+});
+
+test('a client that plans on a huge map keeps no request from its answer', async (t) => {
+  const daemon = await start(t, '--threads', '1');
+  const huge = await daemon.create(wire.wideSetup(sized(256, 1024)));
+  const battle = await daemon.create(example('skirmish'));
+  let [planning, planned] = [true, 0];
+  const planners = Array.from({ length: 6 }, async () => {
+    for (; planning; planned++) {
+      assert.equal((await huge.read('units/near/plan', { check: false })).reason, 'no_route');
+    }
+  });
+
+  // Were plans run on the one HTTP thread, no request could get in between two queued ones.
+  let rounds = 0;
+  await until(async () => {
+    const before = planned;
+    await battle.act(END_TURN);
+    await huge.read('units/near/range');
+    const overtook = planned - before < 2 && (await metric(daemon, 'queued_heavy')) > 0;
+    return overtook && ++rounds === sized(3, 300);
+  });
+  planning = false;
+  await Promise.all(planners);
+});
