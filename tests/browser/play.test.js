@@ -1,0 +1,134 @@
+import assert from 'node:assert/strict';
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import test from 'node:test';
+import { useDaemon } from '../support/daemon.js';
+import { example, root } from '../support/files.js';
+import { eventually, unitsIn } from './player.js';
+import { duel, play, unitOf, visit } from './visit.js';
+
+const daemon = await useDaemon(test, { store: 'memory' });
+
+test('the address alone opens a battle, and a reload resumes it', async (t) => {
+  const player = await visit(t, daemon.url);
+  await player.button('Wait').click();
+  await player.sees('#journal', /waits/);
+  await player.button('Wait').hover({ trial: true });
+  await player.settled();
+  const [id, units] = [player.battleId, await player.units()];
+  assert.deepEqual(units, unitsIn((await daemon.get(`/v1/battles/${id}`)).body));
+
+  await player.page.reload();
+  await player.settled();
+  assert.equal(player.battleId, id);
+  assert.deepEqual(await player.units(), units);
+  await player.sees('#journal', /waits/);
+});
+
+test('every example is offered, and opens on a turn of the player', async (t) => {
+  const { player } = await play(t, daemon, duel());
+  for (const file of readdirSync(join(root, 'api/examples'))) {
+    const name = file.replace('.json', '');
+    await player.button('New battle').click();
+    await player.button(name).click();
+    const ids = example(name).units.map(({ id }) => id);
+    await eventually(async () => Object.keys(await player.units()), ids);
+    await player.sees('#status', /or wait/);
+  }
+});
+
+test('a whole battle is won by mouse', async (t) => {
+  const setup = example('skirmish');
+  Object.assign(setup.units[0], { hp: 40, power: 5 });
+  const { battle, player, page } = await play(t, daemon, setup);
+  let state = battle.state;
+  while (state.winner === null) {
+    const { targets } = await battle.read('units/hero/targets');
+    const { legs } = await battle.read('units/hero/plan');
+    const step = legs[0]?.path.at(-1);
+    if (targets.length > 0) await player.click(unitOf(state, targets[0].unit).at);
+    else if (step && unitOf(state, 'hero').move_left === 2) await player.click(step);
+    else await player.button('Wait').click();
+
+    const { version } = state;
+    await eventually(async () => {
+      state = await battle.read();
+      return state.version > version && state.active === 'hero';
+    }, true);
+    await player.settled(state.version);
+    assert.deepEqual(await player.units(), unitsIn(state));
+  }
+  await page.getByRole('heading', { name: 'Victory' }).waitFor();
+
+  await player.button('Play again').click();
+  await eventually(() => player.units(), unitsIn(battle.state));
+  assert.notEqual(player.battleId, battle.id);
+});
+
+test('a battle can be lost, and undo goes back to the last turn of the player', async (t) => {
+  const setup = duel({ orc: { at: { q: 2, r: 0 }, power: 10 } });
+  const { battle, player, page } = await play(t, daemon, setup);
+  await player.button('Wait').click();
+  await page.getByRole('heading', { name: 'Defeat' }).waitFor();
+  await player.button('Undo').click();
+  await player.settled(4);
+  assert.deepEqual(await player.units(), unitsIn(battle.state));
+  assert.equal(await page.locator('#outcome').isVisible(), false);
+});
+
+test('turns are played by keyboard, with a cursor that wraps', async (t) => {
+  const { battle, player } = await play(t, daemon, duel());
+  const cursor = () => player.board((board) => board.focus);
+  await player.keys('ArrowLeft');
+  assert.deepEqual(await cursor(), { q: 6, r: -2 });
+  await player.keys('Escape', 'ArrowRight', 'ArrowRight', 'Enter');
+  await player.settled(1);
+  assert.deepEqual(unitOf(await battle.read(), 'hero').at, { q: 2, r: 0 });
+
+  await player.keys('u');
+  await player.settled(2);
+  assert.deepEqual(await cursor(), { q: 0, r: 1 });
+  await player.keys('ArrowRight', 'ArrowRight', 'Enter');
+  await player.settled(3);
+  await player.keys('w');
+  await player.settled(5);
+
+  const { at } = unitOf(await battle.read(), 'orc');
+  await player.keys('ArrowRight', 'ArrowRight');
+  while ((await cursor()).r !== at.r) await player.keys('ArrowDown');
+  await player.keys('Enter');
+  await player.settled(7);
+  assert.equal(unitOf(await battle.read(), 'orc').hp, 5);
+});
+
+test('a unit walks in small steps of whole pixels', async (t) => {
+  const { player } = await play(t, daemon, duel(), { reducedMotion: 'no-preference' });
+  await player.page.clock.install();
+  await player.page.clock.pauseAt(Date.now() + 600_000);
+  await player.board(({ ctx }) => {
+    // The gold ring is drawn about the feet of the active unit, wherever they are.
+    window.feet = new Set();
+    const translate = ctx.translate;
+    let at;
+    ctx.translate = (x, y) => translate.call(ctx, ...(at = [x, y]));
+    const stroke = ctx.stroke;
+    ctx.stroke = (path) => {
+      if (ctx.strokeStyle === '#ffd257') window.feet.add(at);
+      stroke.call(ctx, path);
+    };
+  });
+  await player.click({ q: 2, r: 1 });
+  await eventually(async () => {
+    await player.page.clock.runFor(100);
+    return (await player.units()).hero;
+  }, '2,1 10');
+
+  const feet = await player.page.evaluate(() => [...window.feet]);
+  const xs = feet.map(([x]) => x);
+  assert.ok(new Set(xs).size > 12, `only ${xs}`);
+  assert.deepEqual(
+    xs,
+    [...xs].sort((a, b) => a - b),
+  );
+  assert.ok(feet.flat().every(Number.isInteger));
+});

@@ -1,0 +1,106 @@
+// A person at the browser client. Input is real mouse, touch and key events; the canvas has no
+// elements, so where a cell is and what is drawn on it are asked of the page's board.
+import { setTimeout as sleep } from 'node:timers/promises';
+import assert from 'node:assert/strict';
+
+/** Waits for `read` to give `expected`: deeply equal, or matching if that is a RegExp. */
+export async function eventually(read, expected) {
+  const check = expected instanceof RegExp ? assert.match : assert.deepEqual;
+  for (const deadline = Date.now() + 60_000; ; await sleep(25)) {
+    const actual = await read();
+    try {
+      return check(actual, expected);
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}
+
+export class Player {
+  /** The URL of every request so far. */
+  requests = [];
+
+  constructor(page) {
+    this.page = page;
+    page.on('request', (request) => this.requests.push(request.url()));
+  }
+
+  /** Runs `ask(board, argument)` in the page. */
+  async board(ask, argument) {
+    const board = await this.page.evaluateHandle(async () => (await import('/web/main.js')).board);
+    return board.evaluate(ask, argument);
+  }
+
+  /** Waits until the page shows a battle at rest: at this version, if one is given. */
+  async settled(version) {
+    const shown = () => this.page.locator('#stage').getAttribute('data-version');
+    await eventually(async () => (await shown()) ?? '', new RegExp(`^${version ?? '\\d+'}$`));
+  }
+
+  /** The id of the battle in the address. */
+  get battleId() {
+    return new URLSearchParams(new URL(this.page.url()).hash.slice(1)).get('battle');
+  }
+
+  pointOf(cell) {
+    return this.board((board, cell) => {
+      const { left, top } = board.canvas.getBoundingClientRect();
+      const { x, y } = board.pointOf(cell);
+      return [left + x, top + y];
+    }, cell);
+  }
+
+  async hover(cell) {
+    await this.page.mouse.move(...(await this.pointOf(cell)));
+  }
+
+  async click(cell) {
+    await this.page.mouse.click(...(await this.pointOf(cell)));
+  }
+
+  async tap(cell) {
+    await this.page.touchscreen.tap(...(await this.pointOf(cell)));
+  }
+
+  async keys(...keys) {
+    for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  button(name) {
+    return this.page.getByRole('button', { name });
+  }
+
+  /** Checks a radio button or a switch. */
+  check(name) {
+    return this.page
+      .getByRole('radio', { name })
+      .or(this.page.getByRole('checkbox', { name }))
+      .check();
+  }
+
+  sees(selector, text) {
+    return eventually(() => this.page.locator(selector).innerText(), text);
+  }
+
+  /** The units on the board, as `{id: "q,r hp"}`. */
+  units() {
+    return this.board(({ scene }) =>
+      Object.fromEntries(
+        [...scene.units.values()].map(({ id, at, hp }) => [id, `${at.q},${at.r} ${hp}`]),
+      ),
+    );
+  }
+
+  marks() {
+    return this.board((board) => board.marks);
+  }
+
+  /** The unit ids in the order bar. */
+  order() {
+    return this.page.locator('#order li').evaluateAll((all) => all.map((li) => li.dataset.unit));
+  }
+}
+
+/** A state's units, as `Player.units` gives them. */
+export const unitsIn = ({ units }) =>
+  Object.fromEntries(units.map(({ id, at, hp }) => [id, `${at.q},${at.r} ${hp}`]));
