@@ -28,7 +28,8 @@ static sql_status judge(lite *self, int code)
 {
     if (code == SQLITE_OK || code == SQLITE_DONE || code == SQLITE_ROW)
         return SQL_OK;
-    int cause = code == SQLITE_IOERR ? sqlite3_system_errno(self->db) : 0;
+    /* sqlite3_system_errno is not set by a failed commit. */
+    int cause = code == SQLITE_IOERR ? errno : 0;
     snprintf(self->base.error, sizeof self->base.error, "%s%s%s", sqlite3_errmsg(self->db),
              cause ? ": " : "", cause ? strerror(cause) : "");
     if (code == SQLITE_FULL || cause == ENOSPC || cause == EDQUOT || cause == EFBIG)

@@ -11,7 +11,12 @@ TESTS += test-store
 test-store: build/asan/hexturn node-modules
 	$(call node_test,tests/store)
 
-.PHONY: soak-store bench-nodes
+.PHONY: soak-store bench-nodes wrk-package
 soak: soak-store
 soak-store: build/asan/hexturn node-modules
 	@HEXTURN_TEST_KILLS=200 node --test --test-reporter=spec tests/store/crash.test.js
+
+bench-nodes: build/release/hexturn node-modules wrk-package ## measure one and two nodes for docs/deploy.md
+	@node tests/store/rates.js
+wrk-package: test-packages
+	@.ci/need "measure the nodes" wrk=wrk

@@ -1,0 +1,127 @@
+// What is particular to a store in a file.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import test from 'node:test';
+import { runProgram, startDaemon, useDaemon } from '../support/daemon.js';
+import { example, tempDir } from '../support/files.js';
+import { checkFixture, copyOfFixture, runDocumented } from './documents.js';
+import { END_TURN, keyed, times, Traffic, until, wholeLog } from './traffic.js';
+
+const sqlite = (file, sql) => execFileSync('sqlite3', [file, sql], { encoding: 'utf8' }).trim();
+
+async function expectRefusal(store, cause) {
+  const { code, stdout, stderr } = await runProgram(['--port', '0', '--store', store]);
+  assert.deepEqual([code, stdout], [1, '']);
+  assert.match(stderr, cause);
+  assert(stderr.includes(store));
+}
+
+test('a store in format 1 opens, and plays on', async (t) => {
+  await checkFixture(await useDaemon(t, { store: copyOfFixture() }));
+});
+
+test('a file that is newer, foreign or no database is refused untouched', async () => {
+  const [newer, foreign, text] = [copyOfFixture(), join(tempDir(), 'a'), join(tempDir(), 'b')];
+  sqlite(newer, 'UPDATE hexturn_format SET format = 2; DROP VIEW hexturn_entries');
+  sqlite(foreign, 'CREATE TABLE recipes (name)');
+  writeFileSync(text, 'Dear diary, '.repeat(100));
+  for (const [file, cause] of [
+    [newer, /format 2.*upgrade/],
+    [foreign, /not a hexturn store/],
+    [text, /not a database/],
+  ]) {
+    const before = readFileSync(file);
+    await expectRefusal(file, cause);
+    assert(readFileSync(file).equals(before));
+  }
+  await expectRefusal(join(tempDir(), 'no/folder.db'), /No such file or directory/);
+});
+
+test('a second daemon on the file is refused, by any name', async (t) => {
+  const daemon = await useDaemon(t);
+  const battle = await daemon.create(example('skirmish'));
+  const alias = join(tempDir(), 'alias.db');
+  symlinkSync(daemon.store, alias);
+  for (const name of [daemon.store, alias]) await expectRefusal(name, /another hexturn/);
+  assert.equal((await battle.act(END_TURN)).version, 1);
+  assert.equal(statSync(daemon.store).mode & 0o077, 0, 'others can read the store');
+});
+
+test('the documented backup works under load, and holds no secret', async (t) => {
+  const key = 'a-key-of-twenty-letters';
+  const daemon = await useDaemon(t, { key });
+  const battle = await daemon.create(example('skirmish'), keyed('a-private-key'));
+  const { master, spectator, teams } = battle.state.tokens;
+  await battle.act(END_TURN, keyed('a-private-key', { token: teams.blue }));
+
+  const traffic = await new Traffic().open(daemon, 4);
+  const stop = traffic.start([daemon], 4);
+  await traffic.progress(50);
+  await runDocumented('storage.md', 'VACUUM INTO', { cwd: daemon.dir });
+  await traffic.progress(10);
+  await stop();
+
+  const store = join(daemon.dir, 'backup.db');
+  assert(Number(sqlite(store, 'SELECT count(*) FROM hexturn_entries')) >= 50);
+  for (const secret of [key, 'a-private-key', master, spectator, teams.blue]) {
+    assert(!readFileSync(store).includes(secret));
+  }
+  const restored = await useDaemon(t, { key, store });
+  assert.deepEqual((await restored.get(battle.path, { token: master })).body, await battle.read());
+});
+
+test('on a full disk a write gets 503, reads go on, and writes resume with room', async (t) => {
+  const daemon = await startDaemon({ wrapper: ['prlimit', '--fsize=300000:unlimited'] });
+  t.after(() => daemon.stop());
+  const battle = await daemon.create(example('skirmish'));
+  const write = (data) => ({ type: 'update_unit', unit: 'hero', set: { data } });
+  const replies = [];
+  let refused;
+  while (!refused) {
+    const body = write(String(replies.length).repeat(3000));
+    const reply = await daemon.post(`${battle.path}/actions`, body);
+    if (reply.status === 200) replies.push(reply.body);
+    else refused = reply;
+  }
+  assert.deepEqual([refused.status, refused.body.code], [503, 'full']);
+  await until(() => /File too large/.test(daemon.output.stderr));
+  assert.deepEqual((await battle.read()).units[0], replies.at(-1).events[0].state);
+  assert.deepEqual(await wholeLog(daemon, battle.path), replies);
+
+  execFileSync('prlimit', ['--fsize=unlimited', '--pid', String(daemon.pid)]);
+  replies.push(await battle.act(write('at last')));
+  await daemon.kill();
+  const again = await useDaemon(t, { store: daemon.store });
+  assert.deepEqual(await wholeLog(again, battle.path), replies);
+});
+
+test('a damaged battle says so, spares the others, and can be deleted', async (t) => {
+  const first = await startDaemon();
+  const [garbled, gapped, sound] = await times(3, () => first.create(example('skirmish')));
+  for (const { act } of [garbled, gapped, gapped, sound]) await act(END_TURN);
+  await first.stop();
+  sqlite(
+    first.store,
+    `UPDATE hexturn_recent SET entry = '{"ver' WHERE battle = '${garbled.id}' AND version = 1;
+     DELETE FROM hexturn_recent WHERE battle = '${gapped.id}' AND version = 1`,
+  );
+  const daemon = await useDaemon(t, { store: first.store });
+  for (const { id, path } of [garbled, gapped]) {
+    await daemon.get(path, { status: 500 });
+    await until(() => daemon.output.stderr.includes(`battle ${id} is damaged`));
+    await daemon.delete(path, { status: 204 });
+  }
+  assert.equal((await daemon.get(sound.path)).body.version, 1);
+});
+
+test('--memory bounds the battles in memory', async (t) => {
+  const daemon = await useDaemon(t, { args: ['--memory', '1'] });
+  const setup = { ...example('skirmish'), map: { rows: Array(200).fill('.'.repeat(200)) } };
+  const battles = await times(20, () => daemon.create(setup, { check: false }));
+  const inMemory = async () =>
+    Number(/^hexturn_battles (\d+)/m.exec((await daemon.get('/metrics')).text)[1]);
+  await until(async () => (await inMemory()) < 10);
+  for (const battle of battles) assert.deepEqual(await battle.read(), battle.state);
+});
