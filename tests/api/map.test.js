@@ -1,0 +1,190 @@
+// Setups, and reading the map back.
+import assert from 'node:assert/strict';
+import test from 'node:test';
+import { useDaemon } from '../support/daemon.js';
+import { assertHas, blue, cell, field, key, keys, red, refused, row, times } from './scenes.js';
+
+const daemon = await useDaemon(test);
+
+const FLAT = ['up', 'right_up', 'right_down', 'down', 'left_down', 'left_up'];
+const POINTY = ['left_up', 'right_up', 'right', 'right_down', 'left_down', 'left'];
+const STEPS = [cell(0, -1), cell(1, -1), cell(1, 0), cell(0, 1), cell(-1, 1), cell(-1, 0)];
+const AXIAL = {
+  'odd-q': (col, row) => cell(col, row - (col - (col & 1)) / 2),
+  'even-q': (col, row) => cell(col, row - (col + (col & 1)) / 2),
+  'odd-r': (col, row) => cell(col - (row - (row & 1)) / 2, row),
+  'even-r': (col, row) => cell(col - (row + (row & 1)) / 2, row),
+};
+
+test('the least setup gets every default', async () => {
+  const reply = await daemon.post('/v1/battles', { map: { rows: ['.'] }, units: [blue('a', 0)] });
+  const { id, seed, ...state } = reply.body;
+  assert.equal(reply.headers.location, `/v1/battles/${id}`);
+  assert.deepEqual(state, {
+    version: 0,
+    time: 10000,
+    active: 'a',
+    winner: null,
+    rules: {
+      zoc: true,
+      pass_allies: false,
+      order: 'wait',
+      gauge: 1000000,
+      weights: { idle: 100, move: 100, attack: 100, both: 100 },
+    },
+    units: [
+      {
+        ...blue('a', cell(0)),
+        ...{ move: 2, movement: null, zoc: true, ignores_zoc: false },
+        ...{ speed: 100, base_wait: null, charge: 0, hp: 10, power: 1, reach: [1, 1], data: null },
+        ...{ wait: 0, move_left: 2, attacked: false, haste: null },
+      },
+    ],
+  });
+  assert.deepEqual((await daemon.get(reply.headers.location)).body, { id, seed, ...state });
+  assert.equal((await daemon.get(`${reply.headers.location}/map`)).body.layout, 'odd-q');
+});
+
+test('a unit keeps every field it was given', async () => {
+  const unit = blue('a', cell(1), {
+    ...{ move: 7, movement: 'flying', zoc: false, ignores_zoc: true, speed: 9, base_wait: 33 },
+    ...{ charge: 5, hp: 77, power: 0, reach: [2, 5], data: { a: [1.5, null, 'é\n"'], '': {} } },
+  });
+  assertHas((await daemon.create(row('.~', [unit]))).state.units[0], unit);
+});
+
+test('a battle may have no units, and a missing seed is random', async () => {
+  const battles = await Promise.all(times(3, () => daemon.create({ map: { rows: ['..'] } })));
+  assertHas(battles[0].state, { active: null, time: 0, units: [] });
+  assert.deepEqual((await battles[0].read('order')).order, []);
+  assert.ok(new Set(battles.map(({ state }) => state.seed)).size > 1);
+});
+
+for (const [layout, axial] of Object.entries(AXIAL)) {
+  test(`${layout}: coordinates, tile ids and directions`, async () => {
+    const rows = ['.....', '.....', '.....', '.....', '. #'];
+    const origin = { col: -2, row: -3 };
+    const units = [blue('a', { col: -1, row: -1 })];
+    const battle = await daemon.create({ map: { layout, rows, origin }, units });
+
+    const tiles = rows
+      .flatMap((text, y) => [...text].map((terrain, x) => ({ col: x - 2, row: y - 3, terrain })))
+      .filter(({ terrain }) => terrain !== ' ')
+      .map((tile) => ({ ...tile, ...axial(tile.col, tile.row) }))
+      .sort((a, b) => a.q - b.q || a.r - b.r)
+      .map((tile, id) => ({ ...tile, id }));
+    assertHas(await battle.read('map'), { layout, origin, width: 5, height: 5, count: 22, tiles });
+    assertHas(await battle.read('map?form=rows'), { layout, origin, rows });
+
+    const at = axial(-1, -1);
+    const names = layout.endsWith('q') ? FLAT : POINTY;
+    const around = STEPS.map((step, i) => {
+      const { id, q, r } = tiles.find((t) => t.q === at.q + step.q && t.r === at.r + step.r);
+      return { q, r, id, dir: names[i], walkable: true };
+    });
+    assert.deepEqual((await battle.read(`neighbors?at=${key(at)}`)).neighbors, around);
+
+    for (const { id, q, r, dir } of around) {
+      const { col, row } = tiles[id];
+      assertHas(await battle.read(`cells/${id}`), tiles[id]);
+      assertHas(await battle.read(`cells/${q},${r}`), tiles[id]);
+      for (const to of [{ q, r }, { col, row }, id]) {
+        const actions = { type: 'move', unit: 'a', to };
+        const { body } = await daemon.post(`${battle.path}/preview`, { actions });
+        assert.deepEqual(body.events[0].path, [{ q, r, dir }]);
+      }
+    }
+  });
+}
+
+test('a map of cells with named terrain comes back as rows that rebuild it', async () => {
+  const terrain = { 'deep water': { cost: null }, 森: { cost: 2, opaque: true } };
+  const cells = [
+    { q: -1, r: 0, terrain: 'deep water' },
+    { q: 2, r: -4, terrain: '森' },
+    { col: 0, row: 0 },
+  ];
+  const battle = await daemon.create({ map: { cells, terrain } });
+  const map = await battle.read('map');
+  const found = map.tiles.map((tile) => `${key(tile)} ${tile.terrain}`);
+  assert.deepEqual(found, ['-1,0 deep water', '0,0 .', '2,-4 森']);
+  assert.deepEqual(map.terrain, {
+    '.': { name: null, cost: 1, opaque: false, costs: {} },
+    '#': { name: null, cost: null, opaque: true, costs: {} },
+    'deep water': { name: null, cost: null, opaque: false, costs: {} },
+    森: { name: null, cost: 2, opaque: true, costs: {} },
+  });
+  const copy = await daemon.create({ map: await battle.read('map?form=rows') });
+  assert.deepEqual(await copy.read('map'), map);
+});
+
+test('a row is read by code point, through the legend, and built-ins can be redefined', async () => {
+  const terrain = { '🌲': { cost: 2 }, grass: { cost: 4 }, '#': { cost: 3 } };
+  const battle = await daemon.create({ map: { rows: ['🌲g#'], legend: { g: 'grass' }, terrain } });
+  assertHas(await battle.read('cells/0'), { col: 0, terrain: '🌲', cost: 2 });
+  assertHas(await battle.read('cells/1'), { col: 1, terrain: 'grass', cost: 4 });
+  assertHas(await battle.read('cells/2'), { col: 2, terrain: '#', cost: 3, walkable: true });
+});
+
+test('a map of more than 65,536 tiles is paged', async () => {
+  const battle = await daemon.create({ map: { rows: times(257, () => '.'.repeat(256)) } });
+  const first = await battle.read('map');
+  assert.deepEqual([first.count, first.tiles.length, first.next], [65792, 65536, 65536]);
+  const last = await battle.read(`map?offset=${first.next}`);
+  assert.deepEqual([last.tiles[0].id, last.tiles.length, last.next], [65536, 256, null]);
+});
+
+test('cells and neighbours know units, terrain and movement classes', async () => {
+  const units = [blue('bat', cell(0), { movement: 'flying' }), red('foe', cell(1))];
+  const special = { '0,-1': '~', '0,1': '#', '-1,0': 'f' };
+  const battle = await daemon.create(field(1, units, { special }));
+  const around = async (more) => (await battle.read(`neighbors?at=0,0${more}`)).neighbors;
+  assert.deepEqual(keys(await around('')), ['-1,0', '-1,1', '1,-1']);
+  assert.deepEqual(keys(await around('&unit=bat')), ['-1,0', '-1,1', '0,-1', '1,-1']);
+  const walkable = (await around('&all=true')).map((each) => each.walkable);
+  assert.deepEqual(walkable, [false, true, false, false, true, true]);
+  assert.equal((await battle.read('neighbors?at=1,0&all')).neighbors.length, 3);
+
+  assertHas(await battle.read('cells/1,0'), { unit: 'foe', walkable: false, cost: 1 });
+  assertHas(await battle.read('cells/0,-1'), { unit: null, walkable: false, cost: null });
+  assertHas(await battle.read('cells/0,-1?unit=bat'), { walkable: true, cost: 1 });
+});
+
+test('sight is blocked by opaque terrain, and not by units or holes', async () => {
+  const battle = await daemon.create(row('.. .#.', [blue('a', cell(1))]));
+  const line = times(5, (q) => cell(q));
+  assertHas(await battle.read('sight?from=0,0&to=4,0'), { visible: true, distance: 4, line });
+  assertHas(await battle.read('sight?from=0,0&to=5,0'), { visible: false, distance: 5 });
+  assertHas(await battle.read('sight?from=5,0&to=0,0'), { visible: false, distance: 5 });
+  const view = async (radius) => keys((await battle.read(`sight?from=0,0&radius=${radius}`)).cells);
+  assert.deepEqual(await view(0), ['0,0']);
+  assert.deepEqual(await view(64), ['0,0', '1,0', '3,0', '4,0']);
+});
+
+test('the board is text that shows the units and changes with what is asked', async () => {
+  const battle = await daemon.create(field(3, [blue('hero', cell(0)), red('orc', cell(3, -2))]));
+  const asked = ['', 'ids', 'labels=offset', 'range=hero', 'plan=orc', 'at=0,0&width=3', 'color'];
+  const boards = await Promise.all(asked.map((query) => battle.read(`board?${query}`)));
+  assert.equal(new Set(boards).size, asked.length);
+  for (const text of ['hero', 'orc', '-2,1']) assert.ok(boards[0].includes(text), text);
+  assert.ok(!boards[0].includes('\x1b'));
+});
+
+test('battles are listed in pages, and a deleted one is gone', async () => {
+  const [gone, kept] = await Promise.all(times(2, () => daemon.create(row('.', [blue('a', 0)]))));
+  await kept.act({ type: 'end_turn' });
+  await daemon.delete(gone.path, { status: 204 });
+  await refused(daemon.get(gone.path), 404, 'battle_not_found');
+  await refused(daemon.delete(gone.path), 404, 'battle_not_found');
+
+  const paged = [];
+  for (let after = ''; after !== null;) {
+    const { body } = await daemon.get(`/v1/battles?limit=2${after && `&after=${after}`}`);
+    assert.ok(body.battles.length <= 2);
+    paged.push(...body.battles);
+    after = body.next;
+  }
+  assert.deepEqual(paged, (await daemon.get('/v1/battles')).body.battles);
+  assert.equal(paged.find(({ id }) => id === kept.id).version, 1);
+  assert.ok(!paged.some(({ id }) => id === gone.id));
+});
