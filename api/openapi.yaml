@@ -1631,7 +1631,18 @@ components:
       properties:
         status: { type: integer, minimum: 400, maximum: 599 }
         title: { type: string, minLength: 1 }
-        code: { description: 'Stable, for programs.', type: string, pattern: '^[a-z_]+$' }
+        code: { $ref: '#/components/schemas/ProblemCode' }
         detail: { description: 'The cause and the fix, for people.', type: string, minLength: 1 }
         pointer: { description: A JSON Pointer to the field at fault., type: string }
         parameter: { description: The parameter or header at fault., type: string }
+    ProblemCode:
+      description: Stable, for programs. Later versions may add more.
+      type: string
+      enum:
+        [bad_json, bad_url, bad_request, unauthorized, forbidden, forbidden_host, forbidden_origin,
+         route_not_found, battle_not_found, unit_not_found, method_not_allowed, timeout, not_active,
+         not_waiting, out_of_range, occupied, impassable, not_adjacent, not_hostile, out_of_reach,
+         not_in_sight, already_attacked, nothing_to_undo, stale, too_large, too_much_work, invalid,
+         over_limit, off_map, duplicate, unknown_unit, unknown_terrain, missing_field,
+         unknown_field, repeated_field, missing_parameter, unknown_parameter, repeated_parameter,
+         idempotency_mismatch, internal, no_memory, full, unavailable]

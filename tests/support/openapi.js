@@ -21,6 +21,10 @@ export const operations = Object.entries(document.paths).flatMap(([path, item]) 
     })),
 );
 
+export function findOperation(method, route) {
+  return operations.find((each) => each.method === method && each.pattern.test(route));
+}
+
 /** The ids of the operations that have given this process a 2xx reply. */
 export const reached = new Set();
 
@@ -89,9 +93,7 @@ export function checkReply({ method, path, body }, reply) {
   const what = `${method} ${path.slice(0, 200)} (${reply.status})`;
   const isHead = method === 'HEAD';
   const [route] = path.split('?');
-  const operation = operations.find(
-    (each) => each.method === (isHead ? 'GET' : method) && each.pattern.test(route),
-  );
+  const operation = findOperation(isHead ? 'GET' : method, route);
   if (!operation) {
     if (reply.status >= 400) {
       checkResponse(document.components.responses.Problem, reply, what, isHead);

@@ -68,7 +68,7 @@ export class BattleClient {
    * @param {Query<'getCell'> & CallOptions} [options]
    * @returns {Promise<api.CellDetails>}
    */
-  cell(cell, options) {
+  async cell(cell, options) {
     return this.#get(`/cells/${encode(cell)}`, options);
   }
 
@@ -251,7 +251,7 @@ export class BattleClient {
    * @param {string} route
    * @param {Record<string, any>} [options]
    */
-  #get(route, { signal, ...query } = {}) {
+  async #get(route, { signal, ...query } = {}) {
     return this.#transport.call('GET', withQuery(this.#path + route, query), { signal });
   }
 

@@ -1283,8 +1283,7 @@ export interface components {
         Problem: {
             status: number;
             title: string;
-            /** @description Stable, for programs. */
-            code: string;
+            code: components["schemas"]["ProblemCode"];
             /** @description The cause and the fix, for people. */
             detail: string;
             /** @description A JSON Pointer to the field at fault. */
@@ -1292,6 +1291,11 @@ export interface components {
             /** @description The parameter or header at fault. */
             parameter?: string;
         };
+        /**
+         * @description Stable, for programs. Later versions may add more.
+         * @enum {string}
+         */
+        ProblemCode: "bad_json" | "bad_url" | "bad_request" | "unauthorized" | "forbidden" | "forbidden_host" | "forbidden_origin" | "route_not_found" | "battle_not_found" | "unit_not_found" | "method_not_allowed" | "timeout" | "not_active" | "not_waiting" | "out_of_range" | "occupied" | "impassable" | "not_adjacent" | "not_hostile" | "out_of_reach" | "not_in_sight" | "already_attacked" | "nothing_to_undo" | "stale" | "too_large" | "too_much_work" | "invalid" | "over_limit" | "off_map" | "duplicate" | "unknown_unit" | "unknown_terrain" | "missing_field" | "unknown_field" | "repeated_field" | "missing_parameter" | "unknown_parameter" | "repeated_parameter" | "idempotency_mismatch" | "internal" | "no_memory" | "full" | "unavailable";
     };
     responses: {
         /** @description 400 unreadable; 401 and 403 access; 404 no such battle, unit in the path, or route; 405 wrong method; 409 against the rules; 412 stale; 413 too large; 422 invalid; 500 damaged store or a bug; 503 full or unavailable. */
@@ -1418,6 +1422,7 @@ export type TerrainSetEvent = components['schemas']['TerrainSetEvent'];
 export type WonEvent = components['schemas']['WonEvent'];
 export type UndoneEvent = components['schemas']['UndoneEvent'];
 export type Problem = components['schemas']['Problem'];
+export type ProblemCode = components['schemas']['ProblemCode'];
 export type ResponseProblem = components['responses']['Problem'];
 export type ParameterBattle = components['parameters']['Battle'];
 export type ParameterUnit = components['parameters']['Unit'];

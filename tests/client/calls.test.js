@@ -1,0 +1,197 @@
+// The client's calls, errors and retries, against the real daemon.
+import assert from 'node:assert/strict';
+import test from 'node:test';
+import { Client, ConnectionError, ProblemError, toCurl } from '../../clients/js/src/index.js';
+import { useDaemon } from '../support/daemon.js';
+import { example } from '../support/files.js';
+import { findOperation, operations } from '../support/openapi.js';
+import { run } from '../support/shell.js';
+
+const KEY = 'k'.repeat(20);
+const END = { type: 'end_turn' };
+const daemon = await useDaemon(test, { key: KEY });
+
+async function start(options, setup = example('skirmish')) {
+  const raw = await daemon.create(setup);
+  const records = [];
+  const onRequest = (record) => records.push(record);
+  const client = new Client({ url: `${daemon.url}/`, token: KEY, onRequest, ...options });
+  return { raw, records, client, battle: client.battle(raw.id) };
+}
+
+/** A fetch whose requests arrive, but whose first replies are lost. */
+function losingReplies(count) {
+  return async (...request) => {
+    const response = await fetch(...request);
+    if (count-- <= 0) return response;
+    await response.text();
+    throw new TypeError('fetch failed');
+  };
+}
+
+test('each call gives what its route gives, and every operation has one', async () => {
+  const { raw, records, client, battle } = await start();
+  const [a, b] = [
+    { q: 0, r: 3 },
+    { q: 1, r: 2 },
+  ];
+  const preview = await battle.preview({ actions: END, queries: [''] });
+  assert.deepEqual((await battle.act(END)).events, preview.events);
+  const reads = {
+    '': battle.state(),
+    map: battle.map(),
+    'map?form=rows': battle.rows(),
+    'cells/8,-4?unit=orc': battle.cell({ q: 8, r: -4 }, { unit: 'orc' }),
+    'board?range=hero': battle.board({ range: 'hero' }),
+    'neighbors?at=0&all': battle.neighbors(0, { all: true }),
+    'sight?from=0,3&to=1,2': battle.sight(a, b),
+    'sight?from=0,3&radius=0': battle.view(a, 0),
+    'units/hero/range?ids': battle.range('hero', { ids: true }),
+    'units/hero/path?to=1,2&via=0,3;1,2': battle.path('hero', b, { via: [a, b] }),
+    'units/hero/path?to=1,2': battle.path('hero', b, { via: [], ids: undefined }),
+    'units/hero/targets': battle.targets('hero'),
+    'units/orc/plan?strategy=steps&seed=0': battle.plan('orc', { strategy: 'steps', seed: 0 }),
+    'units/hero/danger': battle.danger('hero'),
+    'threat?team=blue': battle.threat('blue'),
+    'order?n=3&weight=500': battle.order({ n: 3, weight: 500 }),
+    log: battle.log(),
+    'export?history=false': battle.export({ history: false }),
+    tokens: battle.tokens(),
+  };
+  for (const [route, reply] of Object.entries(reads)) {
+    assert.deepEqual(await reply, await raw.read(route), route);
+  }
+  for await (const entry of battle.events({ since: 0 })) {
+    assert.equal(entry.version, 1);
+    break;
+  }
+  assert.equal(await battle.delete(), undefined);
+  const { id, tokens } = await client.createBattle(example('island'));
+  assert.deepEqual(Object.keys(tokens.teams), ['blue', 'red']);
+  assert.equal((await client.listBattles({ limit: 1 })).battles[0].id, id);
+  assert.deepEqual(await client.health(), { status: 'ok' });
+  assert.match(await client.metrics(), /^# TYPE hexturn_/m);
+  assert.match(await client.openApi(), /^openapi: 3\.1/);
+
+  const used = records.map(({ method, url }) => findOperation(method, new URL(url).pathname));
+  const unused = operations.filter((each) => !used.includes(each));
+  assert.deepEqual(
+    unused.map(({ operationId }) => operationId),
+    ['getBrowserClient'],
+  );
+  assert.ok(records.every(({ status, duration }) => status >= 200 && status < 300 && duration > 0));
+});
+
+test('any text is a unit id', async () => {
+  const ids = ['.', '..', 'a/b?c#d', '50%', '騎士 +'];
+  const units = ids.map((id, at) => ({ id, team: id, at }));
+  const { battle } = await start({}, { map: { rows: ['.....'] }, units });
+  for (const [tile, id] of ids.entries()) {
+    assert.equal((await battle.range(id, { ids: true })).origin.id, tile);
+    assert.equal((await battle.plan(ids[0], { target: ids[tile || 1] })).target, ids[tile || 1]);
+  }
+  await assert.rejects(battle.path('..', 99), { name: 'ProblemError', code: 'off_map' });
+});
+
+test('map() joins the pages, and starts again if the battle changes between them', async () => {
+  const rows = Array.from({ length: 257 }, () => '.'.repeat(256));
+  let calls = 0;
+  const meddling = async (...request) => {
+    if (++calls === 2) await raw.act({ type: 'set_terrain', at: 0, terrain: '#' });
+    return fetch(...request);
+  };
+  const { raw, battle } = await start({ fetch: meddling }, { map: { rows } });
+  const { tiles, version, next } = await battle.map();
+  assert.deepEqual([tiles.length, tiles[0].terrain, version, next], [257 * 256, '#', 1, null]);
+  assert.ok(tiles.every(({ id }, index) => id === index));
+});
+
+test('a refusal is a ProblemError, and is not tried again', async () => {
+  const { battle, records } = await start();
+  const error = await battle.act([END, { ...END, unit: 'hero' }]).catch((caught) => caught);
+  assert.ok(error instanceof ProblemError);
+  assert.deepEqual([error.status, error.code, error.pointer], [409, 'not_active', '/1/unit']);
+  assert.equal(error.message, error.problem.detail);
+  await assert.rejects(battle.order({ n: 0 }), { code: 'invalid', parameter: 'n' });
+  await assert.rejects(battle.act(END, { ifMatch: 3 }), { code: 'stale' });
+  assert.equal(records.length, 3);
+  assert.equal((await battle.act(END, { ifMatch: 0 })).version, 1);
+});
+
+test("a caller's mistake is a TypeError, and sends nothing", async () => {
+  const { client, battle, records } = await start({ token: '鍵' });
+  await assert.rejects(battle.state(), TypeError);
+  await assert.rejects(battle.path('hero', { col: 0, row: 0 }), /\{q, r\} or a tile id/);
+  await assert.rejects(battle.cell({ col: 0, row: 0 }), /\{q, r\} or a tile id/);
+  assert.throws(() => client.battle(undefined), TypeError);
+  assert.throws(() => new Client({ url: 'localhost:8080' }), TypeError);
+  assert.deepEqual(records, []);
+});
+
+test('a write whose reply is lost is applied once', async () => {
+  const { raw, battle, records } = await start({ fetch: losingReplies(2) });
+  assert.equal((await battle.act(END, { ifMatch: 0 })).version, 1);
+  assert.deepEqual(
+    records.map(({ status }) => status),
+    [0, 0, 200],
+  );
+  assert.equal((await raw.read()).version, 1);
+  assert.equal((await battle.act(END)).version, 2);
+
+  const count = async () => (await daemon.get('/v1/battles')).body.battles.length;
+  const flaky = () => new Client({ url: daemon.url, token: KEY, fetch: losingReplies(1) });
+  const before = await count();
+  const { id } = await flaky().createBattle(example('skirmish'));
+  assert.equal(await count(), before + 1);
+  await flaky().battle(id).delete();
+  assert.equal(await count(), before);
+});
+
+test('when the retries run out, the error holds the key that finishes the write', async () => {
+  const { battle } = await start({ fetch: losingReplies(2), retries: 1 });
+  const error = await battle.act(END).catch((caught) => caught);
+  assert.ok(error instanceof ConnectionError);
+  assert.equal((await battle.act(END, { idempotencyKey: error.idempotencyKey })).version, 1);
+});
+
+test("a proxy's 502 is tried again, and its 404 is not", async () => {
+  const statuses = [502, 404];
+  const { battle } = await start({
+    fetch: async () => new Response('<html>', { status: statuses.shift() }),
+  });
+  await assert.rejects(battle.state(), { name: 'ConnectionError', status: 404 });
+});
+
+test('a try that hangs ends at the timeout, or at the signal', async () => {
+  const hang = (_url, { signal }) =>
+    new Promise((_, reject) => signal.addEventListener('abort', () => reject(signal.reason)));
+  const hasty = await start({ fetch: hang, timeout: 1, retries: 1 });
+  await assert.rejects(hasty.battle.state(), ConnectionError);
+  assert.equal(hasty.records.length, 2);
+
+  const patient = await start({ fetch: hang });
+  const controller = new AbortController();
+  const pending = patient.battle.state({ signal: controller.signal });
+  controller.abort();
+  await assert.rejects(pending, { name: 'AbortError' });
+  assert.equal(patient.records.length, 1);
+});
+
+test('toCurl gives a command that repeats the request, with its text intact and no token', async () => {
+  const { raw, battle, records } = await start();
+  const data = 'it\'s $HOME `x` "\\" 森 \u009b\u202e';
+  await battle.act({ type: 'update_unit', unit: 'orc', set: { data } });
+  const command = toCurl(records[0]);
+  assert.doesNotMatch(command, new RegExp(`${KEY}|[\u009b\u202e]`));
+  const entry = JSON.parse(await run('sh', ['-c', command], { env: { HEXTURN_TOKEN: KEY } }));
+  assert.deepEqual([entry.version, entry.events[0].state.data], [2, data]);
+
+  const deletion = toCurl({
+    ...records[0],
+    method: 'DELETE',
+    url: daemon.url + raw.path,
+    body: undefined,
+  });
+  await run('sh', ['-c', deletion], { env: { HEXTURN_TOKEN: KEY } });
+  await daemon.get(raw.path, { status: 404 });
+});

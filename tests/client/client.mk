@@ -1,0 +1,3 @@
+TESTS += test-client
+test-client: build/asan/hexturn node-modules ## test the JavaScript package
+	$(call node_test,tests/client)

@@ -1,0 +1,93 @@
+// The packed package in a fresh project: under Node, TypeScript, and Vite in Chromium.
+import assert from 'node:assert/strict';
+import { readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import test from 'node:test';
+import { build, createServer, preview } from 'vite';
+import { launchChromium } from '../support/browser.js';
+import { useDaemon } from '../support/daemon.js';
+import { root, tempDir } from '../support/files.js';
+import { codeBlocks, run } from '../support/shell.js';
+
+const daemon = await useDaemon(test, { store: null });
+const project = tempDir();
+const write = (name, text) => writeFileSync(join(project, name), text);
+const npm = (args, cwd) => run('npm', [...args, '--offline', '--cache', tempDir()], { cwd });
+
+await npm(['pack', '--pack-destination', project], join(root, 'clients/js'));
+const [tarball] = readdirSync(project);
+write('package.json', '{"type": "module"}');
+await npm(['install', '--no-audit', `./${tarball}`], project);
+
+const [sample] = codeBlocks('clients/js/README.md', 'js');
+const program = sample.replace('http://127.0.0.1:8080', daemon.url);
+const PRINTED = ['out_of_reach', 'moved'];
+write(
+  'main.js',
+  `${program}\nimport { isFlatTop } from 'hexturn/screen';\nconsole.log(isFlatTop('odd-q'));`,
+);
+
+test("its README's example runs under Node", async () => {
+  const output = await run(process.execPath, ['main.js'], { cwd: project });
+  assert.deepEqual(output.trim().split('\n'), [...PRINTED, 'true']);
+});
+
+test('TypeScript accepts the example, and refuses mistakes', async () => {
+  write(
+    'main.ts',
+    `${program}
+    import type { Event, Unit } from 'hexturn';
+    import { isFlatTop } from 'hexturn/screen';
+    const flat: boolean = isFlatTop((await battle.map()).layout);
+    const units: Unit[] = (await battle.state()).units;
+    const damage = (event: Event): number => (event.type === 'attacked' ? event.damage : 0);
+    const path = await battle.path('hero', 3, { via: [{ q: 0, r: 0 }] });
+    // @ts-expect-error only a reachable path has a cost
+    path.cost;
+    // @ts-expect-error an attack needs a target
+    battle.act({ type: 'attack', unit: 'hero' });
+    // @ts-expect-error there is no such strategy
+    battle.plan('orc', { strategy: 'best' });
+    // @ts-expect-error there is no such code
+    (error: ProblemError) => error.code === 'not_a_code';
+    // @ts-expect-error there is no such layout
+    isFlatTop('flat');`,
+  );
+  const tsc = join(root, 'tests/node_modules/.bin/tsc');
+  const flags = '--noEmit --strict --target es2022 --module nodenext'.split(' ');
+  assert.equal(await run(tsc, [...flags, 'main.ts'], { cwd: project }), '');
+});
+
+test('it runs in Chromium from Vite on another port, served and built', async (t) => {
+  write(
+    'index.html',
+    '<link rel="icon" href="data:,"><script type="module" src="/main.js"></script>',
+  );
+  const address = { host: '127.0.0.1', port: 0 };
+  const config = {
+    root: project,
+    logLevel: 'warn',
+    build: { target: 'es2022' },
+    server: address,
+    preview: address,
+  };
+  const browser = await launchChromium();
+  t.after(() => browser.close());
+  await build(config);
+
+  for (const serve of [async () => (await createServer(config)).listen(), () => preview(config)]) {
+    const server = await serve();
+    t.after(() => server.close());
+    const page = await browser.newPage();
+    const printed = [];
+    const finished = new Promise((resolve, reject) => {
+      page.on('pageerror', reject);
+      page.on('console', (message) => {
+        if (message.type() === 'log' && printed.push(message.text()) === 3) resolve();
+      });
+    });
+    await Promise.all([page.goto(server.resolvedUrls.local[0], { timeout: 0 }), finished]);
+    assert.deepEqual(printed, [...PRINTED, 'true']);
+    await page.close();
+  }
+});
