@@ -47,9 +47,9 @@ test('every route takes the query parameters that the document gives it, and no 
     const { body } = await daemon.request(operation.method, url, { body: exampleBody(operation) });
     assert.equal(body?.code, 'unknown_parameter', url);
     const documented = parametersOf(operation).filter((each) => each.in === 'query');
-    const [, offered = ''] = body.detail.split(/LISTED/);
+    const [, offered = ''] = body.detail.split('Remove it, or use ');
     assert.deepEqual(
-      offered.match(/\w+/g)?.sort() ?? [],
+      offered.split(/, | or |\./).filter(Boolean).sort(),
       documented.map(({ name }) => name).sort(),
       body.detail,
     );
