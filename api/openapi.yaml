@@ -76,7 +76,7 @@ paths:
                 units:
                   - id: hero
                     team: blue
-                    at: { q: 0, r: 2 }
+                    at: { q: 0, r: 4 }
                     move: 2
                     movement: null
                     zoc: true
@@ -84,7 +84,7 @@ paths:
                     speed: 50
                     base_wait: null
                     charge: 0
-                    hp: 10
+                    hp: 12
                     power: 3
                     reach: [1, 1]
                     data: { name: Hero, look: knight }
@@ -205,8 +205,8 @@ paths:
                 height: 5
                 count: 45
                 terrain: { '.': { name: grass, cost: 1, costs: {}, opaque: false } }
-                tiles: [{ id: 0, q: 0, r: 0, col: 0, row: 0, terrain: '.' }]
-                next: 1
+                tiles: [{ id: 0, q: 0, r: 0, col: 0, row: 0, terrain: f }]
+                next: null
         4XX: *problem
         5XX: *problem
 
@@ -221,7 +221,7 @@ paths:
           in: path
           required: true
           schema: &cellText { $ref: '#/components/schemas/CellText' }
-          example: '0,2'
+          example: '0,4'
         - $ref: '#/components/parameters/Walker'
       responses:
         '200':
@@ -231,7 +231,7 @@ paths:
             application/json:
               schema: { $ref: '#/components/schemas/CellDetails' }
               example:
-                { version: 0, id: 2, q: 0, r: 2, col: 0, row: 2, terrain: '.', unit: hero, walkable: false, cost: 1 }
+                { version: 0, id: 4, q: 0, r: 4, col: 0, row: 4, terrain: '.', unit: hero, walkable: false, cost: 1 }
         4XX: *problem
         5XX: *problem
 
@@ -280,7 +280,8 @@ paths:
             text/plain:
               schema: { type: string }
               example: |
-                .
+                version 0, time 20, hero of blue to act
+                odd-q map of 9 by 5
         4XX: *problem
         5XX: *problem
 
@@ -291,7 +292,7 @@ paths:
       tags: [map]
       summary: List the walkable cells around a cell
       parameters:
-        - { name: at, in: query, required: true, schema: *cellText, example: '0,2' }
+        - { name: at, in: query, required: true, schema: *cellText, example: '0,4' }
         - name: all
           in: query
           description: Also list the neighbours that are impassable or occupied.
@@ -304,7 +305,7 @@ paths:
           content:
             application/json:
               schema: { $ref: '#/components/schemas/Neighbors' }
-              example: { version: 0, neighbors: [{ q: 0, r: 1, id: 1, dir: up, walkable: true }] }
+              example: { version: 0, neighbors: [{ q: 0, r: 3, id: 3, dir: up, walkable: true }] }
         4XX: *problem
         5XX: *problem
 
@@ -316,8 +317,8 @@ paths:
       summary: Draw a line of sight, or list a field of view
       description: Give either `to` or `radius`. Sight is symmetric; only opaque terrain blocks it.
       parameters:
-        - { name: from, in: query, required: true, schema: *cellText, example: '0,2' }
-        - { name: to, in: query, schema: *cellText, example: '1,2' }
+        - { name: from, in: query, required: true, schema: *cellText, example: '0,4' }
+        - { name: to, in: query, schema: *cellText, example: '1,3' }
         - { name: radius, in: query, schema: { type: integer, minimum: 0, maximum: 64 } }
       responses:
         '200':
@@ -330,7 +331,7 @@ paths:
                   - $ref: '#/components/schemas/Sight'
                   - $ref: '#/components/schemas/View'
               example:
-                { version: 0, visible: true, distance: 1, line: [{ q: 0, r: 2 }, { q: 1, r: 2 }] }
+                { version: 0, visible: true, distance: 1, line: [{ q: 0, r: 4 }, { q: 1, r: 3 }] }
         4XX: *problem
         5XX: *problem
 
@@ -356,8 +357,8 @@ paths:
               schema: { $ref: '#/components/schemas/Range' }
               example:
                 version: 0
-                origin: { q: 0, r: 2 }
-                cells: [{ q: 0, r: 1, cost: 1, from: { q: 0, r: 2 } }]
+                origin: { q: 0, r: 4 }
+                cells: [{ q: 0, r: 3, cost: 1, from: { q: 0, r: 4 } }]
                 through: []
         4XX: *problem
         5XX: *problem
@@ -369,10 +370,10 @@ paths:
       tags: [units]
       summary: Find the cheapest walk to a cell within this turn
       parameters:
-        - { name: to, in: query, required: true, schema: *cellText, example: '0,0' }
+        - { name: to, in: query, required: true, schema: *cellText, example: '0,2' }
         - name: via
           in: query
-          description: Cells to pass through in order, joined by `;`, as in `1,0;2,-1`.
+          description: Up to 256 cells to pass through in order, joined by `;`, as in `1,0;2,-1`.
           schema: { type: string }
         - $ref: '#/components/parameters/Ids'
       responses:
@@ -386,7 +387,7 @@ paths:
                 version: 0
                 reachable: true
                 cost: 2
-                path: [{ q: 0, r: 1, dir: up }, { q: 0, r: 0, dir: up }]
+                path: [{ q: 0, r: 3, dir: up }, { q: 0, r: 2, dir: up }]
         4XX: *problem
         5XX: *problem
 
@@ -417,7 +418,7 @@ paths:
         The goal is the cell `to`, or the cells from which `target` can be attacked, or by default
         those from which any hostile can. With no route, the legs lead as near as the unit can get.
       parameters:
-        - { name: to, in: query, schema: *cellText, example: '0,0' }
+        - { name: to, in: query, schema: *cellText, example: '0,2' }
         - { name: target, in: query, schema: *name }
         - { name: strategy, in: query, schema: { $ref: '#/components/schemas/Strategy' } }
         - name: seed
@@ -438,8 +439,8 @@ paths:
                 reason: null
                 turns: 1
                 target: null
-                seed: 7
-                legs: [{ cost: 2, path: [{ q: 0, r: 1, dir: up }, { q: 0, r: 0, dir: up }] }]
+                seed: 3500453066
+                legs: [{ cost: 2, path: [{ q: 0, r: 3, dir: up }, { q: 0, r: 2, dir: up }] }]
         4XX: *problem
         5XX: *problem
 
@@ -483,7 +484,7 @@ paths:
           content:
             application/json:
               schema: { $ref: '#/components/schemas/Threat' }
-              example: { version: 0, cells: [{ q: 7, r: -1, by: [orc] }] }
+              example: { version: 0, cells: [{ q: 7, r: 1, by: [orc] }] }
         4XX: *problem
         5XX: *problem
 
@@ -535,7 +536,7 @@ paths:
                 - $ref: '#/components/schemas/Action'
                 - $ref: '#/components/schemas/Actions'
             example:
-              - { type: move, unit: hero, to: { q: 0, r: 1 } }
+              - { type: move, unit: hero, to: { q: 0, r: 3 } }
               - { type: end_turn, unit: hero }
       responses:
         '200':
@@ -551,9 +552,9 @@ paths:
                 events:
                   - type: moved
                     unit: hero
-                    from: { q: 0, r: 2 }
-                    to: { q: 0, r: 1 }
-                    path: [{ q: 0, r: 1, dir: up }]
+                    from: { q: 0, r: 4 }
+                    to: { q: 0, r: 3 }
+                    path: [{ q: 0, r: 3, dir: up }]
                     cost: 1
                     move_left: 1
                   - { type: turn_ended, unit: hero, weight: 80 }
@@ -670,8 +671,8 @@ paths:
               example:
                 format: 1
                 version: 1
-                map: { layout: odd-q, rows: ['...', '...', '...'] }
-                units: [{ id: hero, team: blue, at: { q: 0, r: 2 }, speed: 50 }]
+                map: { layout: odd-q, rows: ['f.#......'] }
+                units: [{ id: hero, team: blue, at: { q: 0, r: 4 }, speed: 50 }]
                 rules: *rules
                 seed: 7
                 log: [*entry]

@@ -34,8 +34,8 @@ step "The orc's fewest turns go round the lake" "$battle/board?plan=orc"
 step "Its cheapest steps go through the forests" "$battle/board?plan=orc&strategy=steps"
 
 # A preview runs actions on a copy, then asks its queries of the result.
-step "Waiting would bring the hero's next turn sooner" "$battle/preview" \
-    -d '{"actions": [{"type": "end_turn"}], "queries": ["order?n=5"]}'
+step "Walking would put the hero's next turn later" "$battle/preview" \
+    -d '{"actions": [{"type": "move", "unit": "hero", "to": {"q": 1, "r": 2}}], "queries": ["order?n=5"]}'
 
 # An array of actions applies as a whole or not at all. If-Match refuses it if the battle has moved
 # on, and with an Idempotency-Key it is safe to send again.

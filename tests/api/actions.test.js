@@ -55,7 +55,7 @@ test('attack: power or given damage, then defeat and a winner', async () => {
   assertHas(unitOf(await battle.read(), 'a'), { attacked: true, move_left: 0 });
   await refused(daemon.post(`${battle.path}/actions`, attack), 409, 'already_attacked', '/unit');
 
-  await battle.act([{ type: 'end_turn' }, { type: 'end_turn' }]);
+  await battle.act([{ type: 'end_turn', weight: 50 }, { type: 'end_turn' }]);
   assert.deepEqual((await battle.act({ ...attack, damage: 50 })).events, [
     { ...hit, damage: 50, hp: 0 },
     { type: 'unit_removed', unit: 'b', at: cell(1), cause: 'defeated' },

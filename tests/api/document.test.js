@@ -41,6 +41,27 @@ test('every operation succeeds with its examples', async () => {
   assert.deepEqual(reached, new Set(operations.map(({ operationId }) => operationId)));
 });
 
+/** Whether `whole` has all that `part` has, which may leave out fields and items. */
+function holds(whole, part) {
+  if (Array.isArray(part)) return part.every((item) => whole.some((each) => holds(each, item)));
+  if (part === null || typeof part !== 'object') return whole === part;
+  return Object.entries(part).every(([name, value]) => holds(whole?.[name], value));
+}
+
+test('the example replies about a fresh skirmish are true', async () => {
+  const later = ['getTargets', 'getDanger', 'getLog', 'exportBattle'];
+  for (const operation of operations.filter(({ path }) => path.includes('{battle}'))) {
+    const shown = operation.responses[200]?.content['application/json']?.example;
+    if (!shown || later.includes(operation.operationId)) continue;
+    const url = await exampleUrl(operation);
+    const reply = await daemon.request(operation.method, url, { body: exampleBody(operation) });
+    assert.ok(
+      holds({ ...reply.body, ...(shown.rules && { id: shown.id }) }, shown),
+      `${url} ${reply.text}`,
+    );
+  }
+});
+
 test('every route takes the query parameters that the document gives it, and no others', async () => {
   for (const operation of operations.filter(({ path }) => path.startsWith('/v1'))) {
     const url = `${await exampleUrl(operation)}&unheard_of=1`;
@@ -49,7 +70,10 @@ test('every route takes the query parameters that the document gives it, and no 
     const documented = parametersOf(operation).filter((each) => each.in === 'query');
     const [, offered = ''] = body.detail.split('Remove it, or use ');
     assert.deepEqual(
-      offered.split(/, | or |\./).filter(Boolean).sort(),
+      offered
+        .split(/, | or |\./)
+        .filter(Boolean)
+        .sort(),
       documented.map(({ name }) => name).sort(),
       body.detail,
     );

@@ -27,15 +27,27 @@ test("in the skirmish, the orc's cheapest route takes a turn longer than its qui
   }
 });
 
+/** Plays blue against the server's red until one has won. `choose` gives a turn's action. */
+async function winner(setup, choose) {
+  const battle = await daemon.create(setup);
+  for (let turn = 0; turn < 200; turn++) {
+    const state = await battle.read();
+    if (state.winner) return state.winner;
+    assert.equal(unitOf(state, state.active).team, 'blue');
+    const { targets } = await battle.read(`units/${state.active}/targets`);
+    const [weakest] = targets.map(({ unit }) => unitOf(state, unit)).sort((a, b) => a.hp - b.hp);
+    await battle.act([choose(weakest), { type: 'auto', teams: ['red'] }]);
+  }
+}
+
+const standStill = () => ({ type: 'end_turn' });
+const ambush = (weakest) => (weakest ? { type: 'auto', target: weakest.id } : standStill());
+
 for (const file of readdirSync(join(root, 'api/examples'))) {
-  test(`${file}: blue moves first, loses by standing still, and can win`, async () => {
+  test(`${file}: blue moves first, loses by standing still, and wins by an ambush`, async () => {
     const setup = example(basename(file, '.json'));
-    const idle = await daemon.create(setup);
-    assert.equal(unitOf(idle.state, idle.state.active).team, 'blue');
-    assert.ok(idle.state.rules.weights.idle < idle.state.rules.weights.attack);
-    await idle.act(
-      times(120, () => [{ type: 'end_turn' }, { type: 'auto', teams: ['red'] }]).flat(),
-    );
-    assert.equal((await idle.read()).winner, 'red');
+    assert.ok(setup.rules.weights.idle < setup.rules.weights.attack);
+    assert.equal(await winner(setup, standStill), 'red');
+    assert.equal(await winner(setup, ambush), 'blue');
   });
 }

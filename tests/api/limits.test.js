@@ -37,13 +37,8 @@ const RANGES = [
   ['/rules/weights/both', 1, 1e4, (both) => withRules({ weights: { both } })],
   ['/map/terrain/f/cost', 1, 1000, (cost) => withTerrain({ f: { cost } })],
   ['/map/terrain/f/costs/x', 1, 1000, (x) => withTerrain({ f: { costs: { x } } })],
-  ['/map/cells/0/q', -1e6, 1e6, (q) => create({ map: { cells: [cell(q)] } })],
-  [
-    '/map/origin/row',
-    -1e6,
-    1e6,
-    (row) => create({ map: { rows: ['.'], origin: { col: 0, row } } }),
-  ],
+  ['/map/cells/0', -1e6, 1e6, (q) => create({ map: { cells: [cell(q)] } })],
+  ['/map/origin', -1e6, 1e6, (row) => create({ map: { rows: ['.'], origin: { col: 0, row } } })],
   ['/units/0/move', 0, 1000, (move) => withUnit({ move })],
   ['/units/0/reach', 1, 64, (reach) => withUnit({ reach: [reach, reach] })],
   ['/units/0/base_wait', 1, 1e9, (base_wait) => withUnit({ base_wait })],
@@ -87,6 +82,20 @@ const CEILINGS = [
   ['rows', 1024, '/map/rows', (n) => create({ map: { rows: times(n, () => '.') } })],
   ['terrains', 1024, '/map/terrain', (n) => withTerrain(named(n - 2, {}))],
   ['movement classes', 64, '/map/terrain/f', (n) => withTerrain({ f: { costs: named(n, 1) } })],
+  [
+    'costs by class',
+    2048,
+    '/map/terrain/n32',
+    (n) =>
+      withTerrain({ ...named(32, { costs: named(64, 1) }), n32: { costs: named(n - 2048, 1) } }),
+  ],
+  [
+    'depth of data',
+    100,
+    '/units/0/data',
+    (n) => withUnit({ data: JSON.parse('['.repeat(n) + ']'.repeat(n)) }),
+  ],
+  ['waypoints', 256, 'via', (n) => read(`units/a/path?to=0&via=${times(n, () => 0).join(';')}`)],
   ['units', 4096, '/units', (n) => create(crowd(n))],
   ['actions', 256, undefined, (n) => act(times(n, () => END))],
   ['previewed actions', 256, '/actions', (n) => preview({ actions: times(n, () => END) })],
@@ -113,11 +122,15 @@ test('a full battle takes no more units, and no more than 4 MiB of data', async 
   const add = ({ path }, more) =>
     daemon.post(`${path}/actions`, { type: 'add_unit', unit: red('x', 4100, more) });
   const full = await daemon.create(crowd(4096));
-  assert.match((await refused(add(full), 422, 'over_limit', '/unit')).detail, /4096/);
+  assert.match((await refused(add(full), 422, 'over_limit')).detail, /4096/);
   const heavy = await daemon.create(crowd(256, { data: 'x'.repeat(16382) }));
   const { detail } = await refused(add(heavy, { data: 0 }), 422, 'over_limit', '/unit/data');
   assert.match(detail, /4194304/);
   await daemon.create(await heavy.read('export?history=false'));
+});
+
+test('JSON nested to any depth is refused with the limit', async () => {
+  assert.match((await refused(create('['.repeat(100_000)), 422, 'over_limit')).detail, /128/);
 });
 
 test('undo goes 100 deep', async () => {
@@ -138,6 +151,24 @@ test('the clock stops at 10^15', async () => {
   assert.equal((await battle.act(END)).time, 1e15);
   const { detail } = await refused(daemon.post(`${battle.path}/actions`, END), 422, 'over_limit');
   assert.match(detail, /1000000000000000|10\^15/);
+});
+
+test("a unit's work before its turn stops at 10^15", async () => {
+  const setup = row('..', [blue('a', 0, { speed: 1e6 }), red('b', 1, { speed: 1e6 })], {
+    order: 'gauge',
+  });
+  const battle = await daemon.create(setup);
+  const delay = (ticks) =>
+    daemon.post(`${battle.path}/actions`, { type: 'delay', unit: 'b', ticks });
+  assert.equal((await delay(1e9)).body.events[0].wait, 1e9);
+  await refused(delay(1), 422, 'over_limit', '/ticks');
+});
+
+test('a request for too much work is refused', async () => {
+  const map = { rows: times(256, () => '.'.repeat(256)) };
+  const units = times(4096, (i) => red(`u${i}`, i * 16, { move: 0, reach: [1, 64] }));
+  const { path } = await daemon.create({ map, units });
+  await refused(daemon.get(`${path}/threat?team=blue`), 422, 'too_much_work');
 });
 
 test('the largest map is planned across, and exported', async () => {

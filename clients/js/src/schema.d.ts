@@ -1558,7 +1558,7 @@ export interface operations {
                      *           "team": "blue",
                      *           "at": {
                      *             "q": 0,
-                     *             "r": 2
+                     *             "r": 4
                      *           },
                      *           "move": 2,
                      *           "movement": null,
@@ -1567,7 +1567,7 @@ export interface operations {
                      *           "speed": 50,
                      *           "base_wait": null,
                      *           "charge": 0,
-                     *           "hp": 10,
+                     *           "hp": 12,
                      *           "power": 3,
                      *           "reach": [
                      *             1,
@@ -1640,7 +1640,7 @@ export interface operations {
                      *           "team": "blue",
                      *           "at": {
                      *             "q": 0,
-                     *             "r": 2
+                     *             "r": 4
                      *           },
                      *           "move": 2,
                      *           "movement": null,
@@ -1649,7 +1649,7 @@ export interface operations {
                      *           "speed": 50,
                      *           "base_wait": null,
                      *           "charge": 0,
-                     *           "hp": 10,
+                     *           "hp": 12,
                      *           "power": 3,
                      *           "reach": [
                      *             1,
@@ -1794,10 +1794,10 @@ export interface operations {
                      *           "r": 0,
                      *           "col": 0,
                      *           "row": 0,
-                     *           "terrain": "."
+                     *           "terrain": "f"
                      *         }
                      *       ],
-                     *       "next": 1
+                     *       "next": null
                      *     }
                      */
                     "application/json": components["schemas"]["TileMap"] | components["schemas"]["RowMap"];
@@ -1820,7 +1820,7 @@ export interface operations {
                  * @example 5f0c9a7e41d2b8c36e1a0d94b7f3c258
                  */
                 battle: components["parameters"]["Battle"];
-                /** @example 0,2 */
+                /** @example 0,4 */
                 cell: components["schemas"]["CellText"];
             };
             cookie?: never;
@@ -1837,11 +1837,11 @@ export interface operations {
                     /**
                      * @example {
                      *       "version": 0,
-                     *       "id": 2,
+                     *       "id": 4,
                      *       "q": 0,
-                     *       "r": 2,
+                     *       "r": 4,
                      *       "col": 0,
-                     *       "row": 2,
+                     *       "row": 4,
                      *       "terrain": ".",
                      *       "unit": "hero",
                      *       "walkable": false,
@@ -1895,7 +1895,10 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    /** @example . */
+                    /**
+                     * @example version 0, time 20, hero of blue to act
+                     *     odd-q map of 9 by 5
+                     */
                     "text/plain": string;
                 };
             };
@@ -1906,7 +1909,7 @@ export interface operations {
     getNeighbors: {
         parameters: {
             query: {
-                /** @example 0,2 */
+                /** @example 0,4 */
                 at: components["schemas"]["CellText"];
                 /** @description Also list the neighbours that are impassable or occupied. */
                 all?: boolean;
@@ -1938,8 +1941,8 @@ export interface operations {
                      *       "neighbors": [
                      *         {
                      *           "q": 0,
-                     *           "r": 1,
-                     *           "id": 1,
+                     *           "r": 3,
+                     *           "id": 3,
                      *           "dir": "up",
                      *           "walkable": true
                      *         }
@@ -1956,9 +1959,9 @@ export interface operations {
     getSight: {
         parameters: {
             query: {
-                /** @example 0,2 */
+                /** @example 0,4 */
                 from: components["schemas"]["CellText"];
-                /** @example 1,2 */
+                /** @example 1,3 */
                 to?: components["schemas"]["CellText"];
                 radius?: number;
             };
@@ -1989,11 +1992,11 @@ export interface operations {
                      *       "line": [
                      *         {
                      *           "q": 0,
-                     *           "r": 2
+                     *           "r": 4
                      *         },
                      *         {
                      *           "q": 1,
-                     *           "r": 2
+                     *           "r": 3
                      *         }
                      *       ]
                      *     }
@@ -2040,16 +2043,16 @@ export interface operations {
                      *       "version": 0,
                      *       "origin": {
                      *         "q": 0,
-                     *         "r": 2
+                     *         "r": 4
                      *       },
                      *       "cells": [
                      *         {
                      *           "q": 0,
-                     *           "r": 1,
+                     *           "r": 3,
                      *           "cost": 1,
                      *           "from": {
                      *             "q": 0,
-                     *             "r": 2
+                     *             "r": 4
                      *           }
                      *         }
                      *       ],
@@ -2066,9 +2069,9 @@ export interface operations {
     getPath: {
         parameters: {
             query: {
-                /** @example 0,0 */
+                /** @example 0,2 */
                 to: components["schemas"]["CellText"];
-                /** @description Cells to pass through in order, joined by `;`, as in `1,0;2,-1`. */
+                /** @description Up to 256 cells to pass through in order, joined by `;`, as in `1,0;2,-1`. */
                 via?: string;
                 /** @description Give each cell's tile id too. */
                 ids?: components["parameters"]["Ids"];
@@ -2105,12 +2108,12 @@ export interface operations {
                      *       "path": [
                      *         {
                      *           "q": 0,
-                     *           "r": 1,
+                     *           "r": 3,
                      *           "dir": "up"
                      *         },
                      *         {
                      *           "q": 0,
-                     *           "r": 0,
+                     *           "r": 2,
                      *           "dir": "up"
                      *         }
                      *       ]
@@ -2176,7 +2179,7 @@ export interface operations {
     getPlan: {
         parameters: {
             query?: {
-                /** @example 0,0 */
+                /** @example 0,2 */
                 to?: components["schemas"]["CellText"];
                 target?: components["schemas"]["Name"];
                 strategy?: components["schemas"]["Strategy"];
@@ -2216,19 +2219,19 @@ export interface operations {
                      *       "reason": null,
                      *       "turns": 1,
                      *       "target": null,
-                     *       "seed": 7,
+                     *       "seed": 3500453066,
                      *       "legs": [
                      *         {
                      *           "cost": 2,
                      *           "path": [
                      *             {
                      *               "q": 0,
-                     *               "r": 1,
+                     *               "r": 3,
                      *               "dir": "up"
                      *             },
                      *             {
                      *               "q": 0,
-                     *               "r": 0,
+                     *               "r": 2,
                      *               "dir": "up"
                      *             }
                      *           ]
@@ -2325,7 +2328,7 @@ export interface operations {
                      *       "cells": [
                      *         {
                      *           "q": 7,
-                     *           "r": -1,
+                     *           "r": 1,
                      *           "by": [
                      *             "orc"
                      *           ]
@@ -2421,7 +2424,7 @@ export interface operations {
                  *         "unit": "hero",
                  *         "to": {
                  *           "q": 0,
-                 *           "r": 1
+                 *           "r": 3
                  *         }
                  *       },
                  *       {
@@ -2452,16 +2455,16 @@ export interface operations {
                      *           "unit": "hero",
                      *           "from": {
                      *             "q": 0,
-                     *             "r": 2
+                     *             "r": 4
                      *           },
                      *           "to": {
                      *             "q": 0,
-                     *             "r": 1
+                     *             "r": 3
                      *           },
                      *           "path": [
                      *             {
                      *               "q": 0,
-                     *               "r": 1,
+                     *               "r": 3,
                      *               "dir": "up"
                      *             }
                      *           ],
@@ -2605,16 +2608,16 @@ export interface operations {
                      *               "unit": "hero",
                      *               "from": {
                      *                 "q": 0,
-                     *                 "r": 2
+                     *                 "r": 4
                      *               },
                      *               "to": {
                      *                 "q": 0,
-                     *                 "r": 1
+                     *                 "r": 3
                      *               },
                      *               "path": [
                      *                 {
                      *                   "q": 0,
-                     *                   "r": 1,
+                     *                   "r": 3,
                      *                   "dir": "up"
                      *                 }
                      *               ],
@@ -2714,9 +2717,7 @@ export interface operations {
                      *       "map": {
                      *         "layout": "odd-q",
                      *         "rows": [
-                     *           "...",
-                     *           "...",
-                     *           "..."
+                     *           "f.#......"
                      *         ]
                      *       },
                      *       "units": [
@@ -2725,7 +2726,7 @@ export interface operations {
                      *           "team": "blue",
                      *           "at": {
                      *             "q": 0,
-                     *             "r": 2
+                     *             "r": 4
                      *           },
                      *           "speed": 50
                      *         }
@@ -2754,16 +2755,16 @@ export interface operations {
                      *               "unit": "hero",
                      *               "from": {
                      *                 "q": 0,
-                     *                 "r": 2
+                     *                 "r": 4
                      *               },
                      *               "to": {
                      *                 "q": 0,
-                     *                 "r": 1
+                     *                 "r": 3
                      *               },
                      *               "path": [
                      *                 {
                      *                   "q": 0,
-                     *                   "r": 1,
+                     *                   "r": 3,
                      *                   "dir": "up"
                      *                 }
                      *               ],
