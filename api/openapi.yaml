@@ -1047,7 +1047,7 @@ components:
         reach: &reach
           description: '`[1, 1]` if absent.'
           anyOf: [{ $ref: '#/components/schemas/Reach' }, *none]
-        data: &data { description: 'Any JSON of up to 16 KiB. Kept and returned, never read.' }
+        data: &data { description: 'Any JSON of up to 16 KiB, 100 deep. Kept and returned, never read.' }
     UnitChanges:
       description: The fields to change. `null` puts one back to its default.
       type: object
@@ -1418,7 +1418,10 @@ components:
         type: { const: move }
         unit: *name
         to: &optionalCell { anyOf: [*anyCell, *none] }
-        path: { description: Without the cell it starts on., type: [array, 'null'], items: *anyCell }
+        path:
+          description: Without the cell it starts on. A reply's path can be given as it is.
+          type: [array, 'null']
+          items: { anyOf: [*anyCell, { $ref: '#/components/schemas/Step' }] }
     AttackAction:
       description: Once a turn the active unit attacks a hostile in reach and sight. Its walking ends.
       type: object

@@ -38,6 +38,12 @@ test('move: in parts, by goal or by path, until a zone of control ends it', asyn
   assert.deepEqual((await battle.read('units/a/range')).cells, []);
 });
 
+test("move: a reply's path can be sent back as it is", async () => {
+  const battle = await duel('.....');
+  const { path } = await battle.read('units/a/path?to=2&ids=true');
+  assertHas((await battle.act({ type: 'move', unit: 'a', path })).events[0], { path: steps(1, 2) });
+});
+
 test('move: staying put is accepted and does nothing', async () => {
   const battle = await duel('....');
   await battle.act([

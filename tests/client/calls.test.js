@@ -82,6 +82,16 @@ test('each call gives what its route gives, and every operation has one', async 
   assert.ok(records.every(({ status, duration }) => status >= 200 && status < 300 && duration > 0));
 });
 
+test('a cell or a path from a reply goes into an action as it is', async () => {
+  const { battle } = await start();
+  const to = (await battle.range('hero', { ids: true })).cells.at(-1);
+  const { path } = await battle.path('hero', to, { ids: true });
+  const { events } = await battle.preview({ actions: [{ type: 'move', unit: 'hero', to }] });
+  assert.deepEqual((await battle.act({ type: 'move', unit: 'hero', path })).events, events);
+  await battle.act({ type: 'set_terrain', at: await battle.cell(0), terrain: '#' });
+  assert.equal((await battle.cell(0)).terrain, '#');
+});
+
 test('any text is a unit id', async () => {
   const ids = ['.', '..', 'a/b?c#d', '50%', '騎士 +'];
   const units = ids.map((id, at) => ({ id, team: id, at }));

@@ -9,6 +9,23 @@ import { encode, withQuery } from './url.js';
 /** @import { Query, UrlCell } from './url.js' */
 
 /**
+ * Cuts a cell that came from a reply, such as one of a range, down to what a request may hold.
+ * @param {api.Action} action
+ */
+function withBareCell(action) {
+  const entries = Object.entries(action).map(([name, value]) => {
+    const isCell = (name === 'to' || name === 'at') && value?.q !== undefined;
+    return [name, isCell ? { q: value.q, r: value.r } : value];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** @param {api.Action | api.Action[]} actions */
+function withBareCells(actions) {
+  return Array.isArray(actions) ? actions.map(withBareCell) : withBareCell(actions);
+}
+
+/**
  * One battle, from `client.battle(id)`. It holds no state: each call asks the server. A query's
  * last argument takes its optional parameters and a `signal`.
  */
@@ -188,7 +205,8 @@ export class BattleClient {
    * @returns {Promise<api.Entry>}
    */
   act(actions, options = {}) {
-    const request = { body: actions, headers: writeHeaders(options), signal: options.signal };
+    const body = withBareCells(actions);
+    const request = { body, headers: writeHeaders(options), signal: options.signal };
     return this.#transport.call('POST', `${this.#path}/actions`, request);
   }
 
@@ -199,7 +217,8 @@ export class BattleClient {
    * @returns {Promise<api.Preview>}
    */
   preview(request, options) {
-    return this.#transport.call('POST', `${this.#path}/preview`, { ...options, body: request });
+    const body = { ...request, actions: request.actions && withBareCells(request.actions) };
+    return this.#transport.call('POST', `${this.#path}/preview`, { ...options, body });
   }
 
   /**

@@ -782,7 +782,7 @@ export interface components {
             power?: number | null;
             /** @description `[1, 1]` if absent. */
             reach?: components["schemas"]["Reach"] | null;
-            /** @description Any JSON of up to 16 KiB. Kept and returned, never read. */
+            /** @description Any JSON of up to 16 KiB, 100 deep. Kept and returned, never read. */
             data?: unknown;
         };
         /** @description The fields to change. `null` puts one back to its default. */
@@ -818,7 +818,7 @@ export interface components {
             power?: number | null;
             /** @description `[1, 1]` if absent. */
             reach?: components["schemas"]["Reach"] | null;
-            /** @description Any JSON of up to 16 KiB. Kept and returned, never read. */
+            /** @description Any JSON of up to 16 KiB, 100 deep. Kept and returned, never read. */
             data?: unknown;
         };
         Battle: {
@@ -863,7 +863,7 @@ export interface components {
             hp: number;
             power: number;
             reach: components["schemas"]["Reach"];
-            /** @description Any JSON of up to 16 KiB. Kept and returned, never read. */
+            /** @description Any JSON of up to 16 KiB, 100 deep. Kept and returned, never read. */
             data: unknown;
             /** @description Ticks until its turn. */
             wait: number;
@@ -1088,8 +1088,8 @@ export interface components {
             type: "move";
             unit: components["schemas"]["Name"];
             to?: components["schemas"]["AnyCell"] | null;
-            /** @description Without the cell it starts on. */
-            path?: components["schemas"]["AnyCell"][] | null;
+            /** @description Without the cell it starts on. A reply's path can be given as it is. */
+            path?: (components["schemas"]["AnyCell"] | components["schemas"]["Step"])[] | null;
         };
         /** @description Once a turn the active unit attacks a hostile in reach and sight. Its walking ends. */
         AttackAction: {
