@@ -248,9 +248,12 @@ paths:
           schema: &name { $ref: '#/components/schemas/Name' }
         - name: plan
           in: query
-          description: A unit whose plan to draw.
+          description: A unit whose plan to draw, with the next four parameters as for a plan.
           schema: *name
+        - { name: to, in: query, schema: *cellText }
+        - { name: target, in: query, schema: *name }
         - { name: strategy, in: query, schema: { $ref: '#/components/schemas/Strategy' } }
+        - { name: seed, in: query, schema: { $ref: '#/components/schemas/Seed' } }
         - name: labels
           in: query
           description: What to write in each cell.

@@ -1,15 +1,13 @@
 #include "json/action.h"
 
 #include "json/event.h"
+#include "json/plan.h"
 #include "json/unit.h"
 #include "json/work.h"
 
 #include <stdlib.h>
 
 #define UNDO HX_ACTION_COUNT /* one more type on the wire, which the store carries out */
-
-const char *const action_strategies[] = {
-    [HX_STRATEGY_TURNS] = "turns", [HX_STRATEGY_STEPS] = "steps", NULL};
 
 static const char *const names[UNDO + 2] = {
     [HX_MOVE] = "move",
@@ -26,10 +24,11 @@ static const char *const names[UNDO + 2] = {
 };
 
 struct given {
+    struct plan_request plan;
     hx_action action; /* owns its `path` and `teams` */
     const cJSON *path, *teams, *def;
     const char *type;
-    int64_t damage, seed; /* or -1 */
+    int64_t damage; /* or -1 */
 };
 
 #define AT(member) FIELD_AT(struct given, member)
@@ -56,10 +55,7 @@ static const struct {
         {"weight", FIELD_INTEGER, AT(action.weight), .min = 1, .max = HX_MAX_PERCENT})},
     [HX_AUTO] = {true, FIELDS(
         GUARD,
-        {"to", FIELD_CELL, AT(action.plan.to)},
-        {"target", FIELD_NAME, AT(action.plan.target)},
-        {"strategy", FIELD_CHOICE, AT(action.plan.strategy), .choices = action_strategies},
-        {"seed", FIELD_INTEGER, AT(seed), .max = UINT32_MAX},
+        PLAN_FIELDS,
         {"teams", FIELD_ARRAY, AT(teams), .max = HX_MAX_UNITS},
         {"max_turns", FIELD_INTEGER, AT(action.max_turns), .min = 1, .max = HX_MAX_TURNS})},
     [HX_ADD_UNIT] = {false, FIELDS(
@@ -159,8 +155,7 @@ static bool read_action(const struct play *play, const cJSON *node, struct given
 
     action->has_damage = given->damage >= 0;
     action->damage = (int32_t)given->damage;
-    action->plan.has_seed = given->seed >= 0;
-    action->plan.seed = (uint32_t)given->seed;
+    action->plan = plan_def(&given->plan);
     if (has_def)
         return read_def(play, given, of_event) ||
                problem_in_field(play->decoder.problem, given->def->string);
@@ -228,7 +223,7 @@ static bool apply(const struct play *play, const struct given *given)
 
 static bool play_as(const struct play *play, const cJSON *node, hx_action_type type, bool of_event)
 {
-    struct given given = {.action.type = type, .damage = -1, .seed = -1};
+    struct given given = {.plan.seed = PLAN_NO_SEED, .action.type = type, .damage = -1};
     bool played = read_action(play, node, &given, of_event) && authorize(play, &given.action) &&
                   apply(play, &given);
     free((void *)given.action.path);

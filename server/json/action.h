@@ -8,9 +8,6 @@
 #define ACTION_MAX_COUNT 256  /* in one request */
 #define ACTION_AUTO_TURNS 100 /* the default `max_turns` */
 
-/* By hx_strategy; ends with NULL. */
-extern const char *const action_strategies[];
-
 struct play {
     struct decoder decoder;
     hx_battle *battle; /* a trial copy: a refusal may leave it part-way */

@@ -10,13 +10,13 @@ struct army {
     int64_t seed;
 };
 
-#define ARMY_FIELDS                                                                                \
-    {"units", FIELD_ARRAY, FIELD_AT(struct army, units), .max = HX_MAX_UNITS},                     \
-        {"rules", FIELD_OBJECT, FIELD_AT(struct army, rules)},                                     \
-        {"seed", FIELD_INTEGER, FIELD_AT(struct army, seed), .max = UINT32_MAX},                   \
-    {                                                                                              \
-        "progress", FIELD_OBJECT, FIELD_AT(struct army, progress)                                  \
-    }
+/* clang-format off */
+#define ARMY_FIELDS \
+    {"units", FIELD_ARRAY, FIELD_AT(struct army, units), .max = HX_MAX_UNITS}, \
+    {"rules", FIELD_OBJECT, FIELD_AT(struct army, rules)}, \
+    {"seed", FIELD_INTEGER, FIELD_AT(struct army, seed), .max = UINT32_MAX}, \
+    {"progress", FIELD_OBJECT, FIELD_AT(struct army, progress)}
+/* clang-format on */
 
 /* Makes the battle on the decoder's map, with `changes` laid over it. Yours to free; or NULL. */
 hx_battle *army_read(const struct decoder *decoder, const struct army *army,

@@ -47,11 +47,10 @@ struct place {
     int64_t tile;
 };
 
-#define PLACE_FIELD(key)                                                                           \
-    {                                                                                              \
-#key, FIELD_INTEGER, FIELD_AT(struct place, key), .min = -CELL_MAX_COORDINATE,             \
-                                                          .max = CELL_MAX_COORDINATE               \
-    }
+/* clang-format off */
+#define PLACE_FIELD(key) {#key, FIELD_INTEGER, FIELD_AT(struct place, key), \
+                          .min = -CELL_MAX_COORDINATE, .max = CELL_MAX_COORDINATE}
+/* clang-format on */
 #define PLACE_FIELDS PLACE_FIELD(q), PLACE_FIELD(r), PLACE_FIELD(col), PLACE_FIELD(row)
 
 /* `fields` begins with PLACE_FIELDS. The cell need not be on any map. */

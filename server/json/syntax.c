@@ -143,7 +143,7 @@ static const char *scan_word(struct scan *scan)
         scan->at = end;
         return NULL;
     }
-    if (!scan->last && (memchr(at, 0, (size_t)(scan->end - at)) || (unsigned char)*at >= 0xfe))
+    if (memchr(at, 0, (size_t)(scan->end - at)))
         return "this looks like UTF-16 or a binary file; save it as UTF-8";
     if (memchr(at, '/', (size_t)(end - at)) && scan->last)
         return "JSON has no comments; remove this one";

@@ -39,7 +39,9 @@ bool answer_sight(const struct query_call *call);
 bool answer_range(const struct query_call *call);
 bool answer_path(const struct query_call *call);
 bool answer_plan(const struct query_call *call);
-const char *answer_plan_reason(const hx_plan *plan); /* NULL if it reaches its goal */
+/* Makes a plan, and blames a fault on its parameter. */
+bool answer_find_plan(const struct query_call *call, int32_t unit, const hx_plan_def *def,
+                      hx_plan *plan);
 
 /* answer_fight.c */
 bool answer_order(const struct query_call *call);

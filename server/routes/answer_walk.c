@@ -1,7 +1,7 @@
 /* Queries about walking: range, path and plan. */
 #include "routes/answer.h"
 
-#include "json/action.h"
+#include "json/plan.h"
 #include "json/unit.h"
 
 #define MAX_WAYPOINTS 256
@@ -119,16 +119,6 @@ bool answer_path(const struct query_call *call)
     return true;
 }
 
-const char *answer_plan_reason(const hx_plan *plan)
-{
-    static const char *const reasons[] = {
-        [HX_PLAN_BLOCKED] = "blocked",
-        [HX_PLAN_NO_ROUTE] = "no_route",
-        [HX_PLAN_NO_TARGET] = "no_target",
-    };
-    return reasons[plan->outlook];
-}
-
 static bool write_plan(const struct query_call *call, const hx_plan *plan, bool with_ids)
 {
     size_t steps = 0;
@@ -139,7 +129,7 @@ static bool write_plan(const struct query_call *call, const hx_plan *plan, bool 
 
     struct buffer *out = call->out;
     buffer_boolean(out, ",\"reachable\":", plan->outlook == HX_PLAN_REACHABLE);
-    buffer_string(out, ",\"reason\":", answer_plan_reason(plan));
+    buffer_string(out, ",\"reason\":", plan_reason(plan));
     buffer_integer(out, ",\"turns\":", plan->turns);
     buffer_string(out, ",\"target\":", unit_id(call->battle, plan->target));
     buffer_integer(out, ",\"seed\":", plan->seed);
@@ -157,31 +147,30 @@ static bool write_plan(const struct query_call *call, const hx_plan *plan, bool 
     return true;
 }
 
+bool answer_find_plan(const struct query_call *call, int32_t unit, const hx_plan_def *def,
+                      hx_plan *plan)
+{
+    hx_fault fault;
+    if (hx_query_plan(call->battle, call->scratch, unit, def, plan, &fault) == HX_OK)
+        return true;
+    problem_from_fault(call->problem, &fault);
+    return problem_in_parameter(call->problem, fault.field);
+}
+
 bool answer_plan(const struct query_call *call)
 {
     struct given {
-        hx_plan_def def;
-        int64_t seed;
+        struct plan_request plan;
         bool ids;
-    } given = {.seed = -1};
+    } given = {.plan.seed = PLAN_NO_SEED};
     static const struct field fields[] = {
-        {"to", FIELD_CELL, FIELD_AT(struct given, def.to)},
-        {"target", FIELD_NAME, FIELD_AT(struct given, def.target)},
-        {"strategy", FIELD_CHOICE, FIELD_AT(struct given, def.strategy),
-         .choices = action_strategies},
-        {"seed", FIELD_INTEGER, FIELD_AT(struct given, seed), .max = UINT32_MAX},
+        PLAN_FIELDS,
         {"ids", FIELD_BOOLEAN, FIELD_AT(struct given, ids)},
         {0},
     };
     if (!answer_read(call, fields, &given))
         return false;
-    given.def.has_seed = given.seed >= 0;
-    given.def.seed = (uint32_t)given.seed;
-
+    hx_plan_def def = plan_def(&given.plan);
     hx_plan plan;
-    hx_fault fault;
-    if (hx_query_plan(call->battle, call->scratch, call->unit, &given.def, &plan, &fault) == HX_OK)
-        return write_plan(call, &plan, given.ids);
-    problem_from_fault(call->problem, &fault);
-    return problem_in_parameter(call->problem, fault.field);
+    return answer_find_plan(call, call->unit, &def, &plan) && write_plan(call, &plan, given.ids);
 }

@@ -1,8 +1,8 @@
 /* The board: a window of the map, drawn as hexes in plain text. */
 #include "routes/board.h"
 
-#include "json/action.h"
 #include "json/map.h"
+#include "json/plan.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -120,12 +120,9 @@ static bool lay_range(const struct picture *picture)
 static bool lay_plan(const struct picture *picture)
 {
     struct board *board = picture->board;
-    const struct query_call *call = board->call;
-    hx_fault fault;
     if (board->plan_unit != HX_NO_UNIT &&
-        hx_query_plan(call->battle, call->scratch, board->plan_unit,
-                      &(hx_plan_def){.strategy = board->strategy}, &board->plan, &fault) != HX_OK)
-        return problem_from_fault(call->problem, &fault);
+        !answer_find_plan(board->call, board->plan_unit, &board->plan_def, &board->plan))
+        return false;
     for (int32_t turn = 0; turn < board->plan.turns; turn++) {
         const hx_walk *leg = &board->plan.legs[turn];
         for (int32_t i = 0; i < leg->count; i++) {
@@ -194,6 +191,8 @@ static void draw_contents(struct picture *picture, int x, int y, hx_cell cell)
     if (unit != HX_NO_UNIT && unit == hx_battle_progress(battle)->active) {
         canvas_draw(&picture->canvas, x - 2, y + TERRAIN_LINE, INK_GREEN, glyph.text);
         canvas_draw(&picture->canvas, x, y + TERRAIN_LINE, INK_BOLD, "*");
+        canvas_draw(&picture->canvas, x + 3 - canvas_measure(glyph.text), y + TERRAIN_LINE,
+                    INK_GREEN, glyph.text);
     } else {
         fill(picture, x, y + TERRAIN_LINE, BOARD_TAG_COLUMNS - 2, glyph.text, solid);
     }
@@ -275,6 +274,7 @@ static bool draw(struct picture *picture)
 /* ---- The query ---- */
 
 struct given {
+    struct plan_request plan_request;
     struct board board;
     const char *range, *plan;
     hx_cell at;
@@ -290,8 +290,7 @@ static const char *const label_names[] = {[LABELS_AXIAL] = "axial",
 static const struct field fields[] = {
     {"range", FIELD_NAME, FIELD_AT(struct given, range)},
     {"plan", FIELD_NAME, FIELD_AT(struct given, plan)},
-    {"strategy", FIELD_CHOICE, FIELD_AT(struct given, board.strategy),
-     .choices = action_strategies},
+    PLAN_FIELDS,
     {"labels", FIELD_CHOICE, FIELD_AT(struct given, board.labels), .choices = label_names},
     {"ids", FIELD_BOOLEAN, FIELD_AT(struct given, ids)},
     {"at", FIELD_CELL, FIELD_AT(struct given, at)},
@@ -303,12 +302,14 @@ static const struct field fields[] = {
 
 bool answer_board(const struct query_call *call)
 {
-    struct given given = {.board = {.call = call, .info = hx_map_describe(call->map)}};
+    struct given given = {.plan_request.seed = PLAN_NO_SEED,
+                          .board = {.call = call, .info = hx_map_describe(call->map)}};
     struct board *board = &given.board;
     if (!answer_read(call, fields, &given) ||
         !answer_find_unit(call, "range", given.range, &board->range_unit) ||
         !answer_find_unit(call, "plan", given.plan, &board->plan_unit))
         return false;
+    board->plan_def = plan_def(&given.plan_request);
     if (given.ids)
         board->labels = LABELS_IDS;
     place_window(board, given.at);

@@ -22,7 +22,7 @@ struct board {
     int32_t width, height;
 
     int32_t range_unit, plan_unit; /* or HX_NO_UNIT */
-    hx_strategy strategy;
+    hx_plan_def plan_def;
     hx_plan plan; /* its legs are not kept */
 
     const char *teams[BOARD_TEAM_STYLES]; /* the first to have joined */

@@ -1,7 +1,7 @@
 /* The board's signs for units and terrain, and the words above and below its picture. */
 #include "routes/board.h"
 
-#include "json/action.h"
+#include "json/plan.h"
 #include "json/terrain.h"
 #include "json/unit.h"
 
@@ -216,11 +216,11 @@ static void write_overlays(const struct board *board)
         return;
     write_name(board, "plan     of ", def_of(board, board->plan_unit)->id);
     if (plan->target != HX_NO_UNIT)
-        write_name(board, " to reach ", def_of(board, plan->target)->id);
-    buffer_format(out, " by %s: %d %s", action_strategies[board->strategy], plan->turns,
-                  plan->turns == 1 ? "turn" : "turns");
-    if (answer_plan_reason(plan))
-        buffer_format(out, " (%s)", answer_plan_reason(plan));
+        write_name(board, " against ", def_of(board, plan->target)->id);
+    buffer_format(out, ", strategy %s: %d %s", plan_strategies[board->plan_def.strategy],
+                  plan->turns, plan->turns == 1 ? "turn" : "turns");
+    if (plan_reason(plan))
+        buffer_format(out, " (%s)", plan_reason(plan));
     buffer_text(out, plan->turns ? "; T1 is where turn 1 ends, o a cell on the way\n" : "\n");
 }
 
