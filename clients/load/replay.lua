@@ -14,7 +14,8 @@ function init(args)
   if pause > 0 then
     delay = function() return pause end
   end
-  io.write("ready\n"):flush()
+  print("ready")
+  io.flush()
 end
 
 function request()

@@ -71,5 +71,9 @@ export function setupOf(dice, rows, places, move = 5) {
     speed: 60 + dice(80),
     hp: 1e9,
   }));
-  return { map: { layout: 'odd-q', rows, terrain: TERRAIN }, units, seed: 1 };
+  return {
+    map: { layout: /** @type {const} */ ('odd-q'), rows, terrain: TERRAIN },
+    units,
+    seed: 1,
+  };
 }

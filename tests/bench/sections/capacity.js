@@ -71,7 +71,7 @@ const durable = {
 
 async function liveBattles(server) {
   const { text } = await server.get('/metrics', { status: 200 });
-  return Number(/^hexturn_battles_in_memory (\d+)/m.exec(text)[1]);
+  return Number(/^hexturn_battles (\d+)/m.exec(text)[1]);
 }
 
 const many = {

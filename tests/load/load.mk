@@ -1,0 +1,3 @@
+TESTS += test-load
+test-load: build/asan/hexturn node-modules
+	$(call node_test,tests/load)
