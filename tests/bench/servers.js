@@ -84,10 +84,11 @@ export const startNginx = () =>
     return ['-p', folder, '-c', 'nginx.conf', '-e', 'stderr'];
   });
 
+const USUAL_LOAD = { connections: 64, seconds: 0.4, wrapper: CLIENT_CORE };
+
 /** Runs wrk on the other core. Any error fails the row. */
 export async function load({ url }, requests, options) {
-  const run = { url, requests, connections: 64, seconds: 0.4, wrapper: CLIENT_CORE, ...options };
-  const totals = await runWrk(run);
+  const totals = await runWrk({ ...USUAL_LOAD, url, requests, ...options });
   assert(totals.requests > 0, `${requests[0].path} was never answered`);
   assert.equal(totals.refused + totals.lost, 0, `errors from ${requests[0].path}`);
   return totals;
@@ -97,6 +98,15 @@ async function cpuPerRequest({ server, requests, ...options }) {
   const before = serverCpu(server);
   const totals = await load(server, requests, options);
   return (serverCpu(server) - before) / totals.requests;
+}
+
+// Counted in the server's CPU time, so that a compiler has done its work however busy the machine.
+async function warmUp({ server, requests, warm = 0, ...options }) {
+  const until = serverCpu(server) + warm * 1e6;
+  do {
+    const seconds = warm ? 0.5 : 0.05;
+    await runWrk({ ...USUAL_LOAD, url: server.url, requests, ...options, seconds });
+  } while (serverCpu(server) < until);
 }
 
 async function profile(side) {
@@ -109,13 +119,13 @@ async function profile(side) {
 
 /**
  * Each side's median server CPU a request, in microseconds. A side is `{server, requests}` and any
- * options of `load`; `warm` is the seconds it is first run unmeasured. With `perf`, only the first
+ * options of `load`; `warm` is the CPU seconds it is first run unmeasured. With `perf`, only the first
  * side is run, under the profiler.
  */
 export async function compareCpu(sides, { perf, rounds, before }) {
   const entries = Object.entries(sides);
   if (perf) return { [entries[0][0]]: await profile(entries[0][1]) };
-  for (const [, side] of entries) await cpuPerRequest({ ...side, seconds: side.warm ?? 0.05 });
+  for (const [, side] of entries) await warmUp(side);
   const runs = entries.map(([name, side]) => [name, () => cpuPerRequest(side)]);
   return interleave(Object.fromEntries(runs), { rounds, before });
 }

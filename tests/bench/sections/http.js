@@ -6,7 +6,7 @@ import { median, times } from '../measure.js';
 import { generatedMap } from '../scenes.js';
 import { compareCpu, startFastify, startHexturn, startNginx } from '../servers.js';
 
-const JIT_SECONDS = 1;
+const JIT_SECONDS = 2;
 
 const AGAINST = {
   typed: ['Fastify, typed arrays', 'faster'],
