@@ -123,18 +123,18 @@ void cache_weigh(live *place, const hx_battle *state)
         set_bytes(place, bytes);
 }
 
-static void unlink_place(struct shard *shard, live **link)
+static void unlink_place(struct shard *shard, live **link, const live *place)
 {
-    (*link)->cache->count--;
+    *link = place->next;
     shard->count--;
-    *link = (*link)->next;
+    place->cache->count--;
 }
 
 void cache_remove(live *place)
 {
     struct shard *shard = shard_of(place->cache, place->id);
     pthread_rwlock_wrlock(&shard->lock);
-    unlink_place(shard, link_of(shard, place->id));
+    unlink_place(shard, link_of(shard, place->id), place);
     pthread_rwlock_unlock(&shard->lock);
     cache_unpin(place);
 }
@@ -160,7 +160,7 @@ static void evict_from(cache *self, struct shard *shard, size_t excess)
                 link = &place->next;
                 continue;
             }
-            unlink_place(shard, link);
+            unlink_place(shard, link, place);
             place->next = evicted;
             evicted = place;
             freed += place->bytes;

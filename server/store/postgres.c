@@ -12,14 +12,15 @@
 #define SILENCE_MS 10000 /* after which the server counts as away */
 #define BIGINT_OID 20
 
-/* An acknowledged write must be on disk, and a statement must see all that was committed before it,
- * whatever the server's defaults. Every statement has one good plan, an index look-up; one made
- * while the tables were empty would scan them for ever. */
-#define SETTINGS                                                                                   \
-    "SELECT set_config('synchronous_commit', 'on', false) "                                        \
-    "WHERE current_setting('synchronous_commit') = 'off';"                                         \
-    "SET default_transaction_isolation = 'read committed';"                                        \
-    "SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; SET jit = off;"           \
+#define SETTINGS                                                                                                                                                                                 \
+    /* Whatever the server's defaults: a commit is on disk, and a statement sees all before it. */                                                                                               \
+    "SELECT set_config('synchronous_commit', 'on', false) "                                                                                                                                      \
+    "WHERE current_setting('synchronous_commit') = 'off';"                                                                                                                                       \
+    "SET default_transaction_isolation = 'read committed';" /* A node cut off in mid-commit must                                                                                                 \
+                                                               not keep its row locks for hours.                                                                                                 \
+                                                             */                                                                                                                                  \
+    "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3;" /* Each statement has one good plan, by index; one made while tables are empty would scan. */ \
+    "SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; SET jit = off;"                                                                                                         \
     "SET enable_bitmapscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off;"
 
 typedef struct {
