@@ -1,26 +1,36 @@
 #include "field.h"
 
-/* The keys, from a list sorted by cell, that are on the lines within `radius` of `centre`. */
+/* The keys, from a list sorted by cell, that may be within `radius` of a cell. */
 typedef struct {
     const uint64_t *next, *end;
+    uint32_t corner; /* the cell `radius` back along both axes; it may lie before cell 0 */
+    uint32_t span, width;
 } window;
 
-static window window_of(const hx_map *map, const uint64_t *keys, int32_t count, hx_cell centre,
-                        int32_t radius)
+static inline window window_of(const hx_map *map, const uint64_t *keys, int32_t count,
+                               hx_cell centre, int32_t radius)
 {
-    uint32_t span = (uint32_t)(radius * map->stride);
-    if (count <= 8 || span >= map->size)
-        return (window){keys, keys + count};
-    return (window){keys + sorted_seek(keys, count, centre > span ? centre - span : 0),
-                    keys + sorted_seek(keys, count, centre + span + 1)};
+    uint32_t half = (uint32_t)(radius * (map->stride + 1));
+    window near = {keys, keys + count, centre - half, 2 * half, 2 * (uint32_t)radius};
+    if (count > 8 && half < map->size) {
+        near.next += sorted_seek(keys, count, centre > half ? centre - half : 0);
+        near.end = keys + sorted_seek(keys, count, centre + half + 1);
+    }
+    return near;
 }
 
-static bool open_ground(hx_field *field, const hx_battle *battle, hx_scratch *scratch, int32_t gait,
-                        hx_cell centre, int32_t radius)
+static inline bool window_holds(const window *near, const hx_map *map, hx_cell cell)
+{
+    uint32_t offset = cell - near->corner;
+    return (offset <= near->span) & (offset % (uint32_t)map->stride <= near->width);
+}
+
+static inline bool open_ground(hx_field *field, const hx_battle *battle, hx_scratch *scratch,
+                               int32_t gait, hx_cell centre, int32_t radius)
 {
     const hx_map *map = battle->map;
     const hx_ground *ground = battle->ground;
-    if (!hx_scratch_fit(scratch, map))
+    if (!scratch_fit(scratch, map))
         return false;
     for (uint32_t index = 0; index < scratch->painted_count; index++)
         scratch->paint[scratch->painted[index]] = 0;
@@ -44,7 +54,7 @@ bool hx_field_open_bare(hx_field *field, const hx_battle *battle, hx_scratch *sc
     return open_ground(field, battle, scratch, 0, centre, radius);
 }
 
-static void add(const hx_field *field, hx_cell cell, uint32_t bits)
+static inline void add(const hx_field *field, hx_cell cell, uint32_t bits)
 {
     uint32_t entry = field_entry(field, cell) | bits;
     /* On an ally's cell inside a zone, a walker could neither stop nor go on. */
@@ -53,19 +63,20 @@ static void add(const hx_field *field, hx_cell cell, uint32_t bits)
     field_set(field, cell, entry);
 }
 
-void hx_field_place(hx_field *field, int32_t unit, hx_cell cell)
+void hx_field_place(const hx_field *field, int32_t unit, hx_cell cell)
 {
     const hx_battle *battle = field->battle;
-    if (!battle_hostile(battle, field->walker, unit)) {
-        bool crossable = field->presence == UNITS_RULED && battle->rules.pass_allies;
-        field->crossable |= crossable;
-        add(field, cell, crossable ? ENTRY_ALLY : ENTRY_BLOCKED);
-        return;
+    uint32_t on = ENTRY_BLOCKED;
+    uint32_t around = 0;
+    if (battle_hostile(battle, field->walker, unit)) {
+        around = field->zones && battle_def(battle, unit)->zoc ? ENTRY_ZONE : 0;
+    } else if (field->crossing) {
+        on = ENTRY_ALLY;
+        around = ENTRY_BESIDE_ALLY;
     }
-    add(field, cell, ENTRY_BLOCKED);
-    if (field->zones && battle_def(battle, unit)->zoc)
-        for (int direction = 0; direction < HX_DIRECTIONS; direction++)
-            add(field, cell + field->map->step[direction], ENTRY_ZONE);
+    add(field, cell, on);
+    for (int direction = 0; around && direction < HX_DIRECTIONS; direction++)
+        add(field, cell + field->map->step[direction], around);
 }
 
 bool hx_field_open(hx_field *field, const hx_battle *battle, hx_scratch *scratch, int32_t walker,
@@ -76,19 +87,19 @@ bool hx_field_open(hx_field *field, const hx_battle *battle, hx_scratch *scratch
     if (!open_ground(field, battle, scratch, battle->members[walker].gait, def->at, radius))
         return false;
     field->walker = walker;
-    field->presence = presence;
+    field->crossing = presence == UNITS_RULED && battle->rules.pass_allies;
     field->zones = battle->rules.zoc && !def->ignores_zoc;
     if (presence == UNITS_IGNORED)
         return true;
 
     radius++; /* a zone reaches in from just outside */
     window units = window_of(map, battle->by_cell, battle->count, def->at, radius);
-    if (!scratch_spend(scratch, units.end - units.next))
+    if (!scratch_spend(scratch, (units.end - units.next) / 2))
         return false;
     for (; units.next < units.end; units.next++) {
         int32_t unit = (int32_t)key_payload(*units.next);
         hx_cell cell = key_rank(*units.next);
-        if (map_distance(map, cell, def->at) <= radius && unit != walker && unit != absent)
+        if ((window_holds(&units, map, cell) & (unit != walker)) && unit != absent)
             hx_field_place(field, unit, cell);
     }
     return true;

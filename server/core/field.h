@@ -24,9 +24,8 @@ typedef struct {
     const uint16_t *kinds, *entries;
     uint16_t *paint; /* a cell's whole entry, or 0 */
     int32_t walker;  /* or HX_NO_UNIT */
-    hx_presence presence;
-    bool zones;     /* whether zones of control stop the walker */
-    bool crossable; /* whether any cell has ENTRY_ALLY */
+    bool crossing;   /* whether the walker may cross allies */
+    bool zones;      /* whether zones of control stop the walker */
 } hx_field;
 
 /* Opens a field that is right within `radius` of the walker. `absent` is a unit to leave out, or
@@ -37,7 +36,7 @@ bool hx_field_open(hx_field *field, const hx_battle *battle, hx_scratch *scratch
 bool hx_field_open_bare(hx_field *field, const hx_battle *battle, hx_scratch *scratch,
                         hx_cell centre, int32_t radius);
 /* Puts a unit, with its zone, on a cell. */
-void hx_field_place(hx_field *field, int32_t unit, hx_cell cell);
+void hx_field_place(const hx_field *field, int32_t unit, hx_cell cell);
 
 static inline uint32_t field_entry(const hx_field *field, hx_cell cell)
 {
@@ -49,8 +48,8 @@ static inline uint32_t field_entry(const hx_field *field, hx_cell cell)
 static inline void field_set(const hx_field *field, hx_cell cell, uint32_t entry)
 {
     hx_scratch *scratch = field->scratch;
-    if (!field->paint[cell])
-        scratch->painted[scratch->painted_count++] = cell;
+    scratch->painted[scratch->painted_count] = cell;
+    scratch->painted_count += !field->paint[cell];
     field->paint[cell] = (uint16_t)entry;
 }
 

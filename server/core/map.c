@@ -67,6 +67,12 @@ static void lay_out(hx_map *map)
         hx_hex step = hx_hex_step((hx_hex){0, 0}, direction);
         map->step[direction] = (int32_t)index_of(map, step.q, step.r);
     }
+    for (int direction = 0; direction < HX_DIRECTIONS; direction++)
+        for (int blade = 0; blade < FAN; blade++) {
+            int ahead = (direction + blade + HX_DIRECTIONS - 1) % HX_DIRECTIONS;
+            map->fans[direction][blade] =
+                map->step[ahead] * (1 << HEADING_BITS) + ahead - direction;
+        }
 }
 
 static hx_status place_tiles(hx_map *map, const hx_map_def *def, hx_fault *fault)

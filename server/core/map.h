@@ -18,6 +18,27 @@ typedef struct {
     int16_t q, r;
 } hx_spot;
 
+/* A cell, and the direction in which a search came onto it. The cell it came from has dealt with
+ * three of its neighbours already, which leaves a fan of three ahead. */
+typedef uint32_t hx_heading;
+
+enum { FAN = 3, HEADING_BITS = 3 };
+
+static inline hx_heading heading_make(hx_cell cell, int direction)
+{
+    return cell << HEADING_BITS | (uint32_t)direction;
+}
+
+static inline hx_cell heading_cell(hx_heading heading)
+{
+    return heading >> HEADING_BITS;
+}
+
+/* Two opposite headings fan out to all six neighbours. */
+#define FOR_BOTH_HEADINGS(heading, cell)                                                           \
+    for (hx_heading heading = heading_make(cell, 0); heading <= heading_make(cell, FAN);           \
+         heading += FAN)
+
 typedef struct hx_ground hx_ground;
 
 struct hx_map {
@@ -31,17 +52,24 @@ struct hx_map {
     uint32_t size;  /* cells, the border included */
     hx_hex base;    /* where cell 0 is */
     int32_t step[HX_DIRECTIONS];
-    uint16_t *kinds;   /* by cell; see terrain.h */
-    hx_spot *spots;    /* by cell */
-    uint32_t *tiles;   /* by cell */
-    hx_cell *cells;    /* by tile id */
-    hx_ground *ground; /* the terrain before any change */
+    int32_t fans[HX_DIRECTIONS][FAN + 1]; /* see map_fan; padded to a power of two */
+    uint16_t *kinds;                      /* by cell; see terrain.h */
+    hx_spot *spots;                       /* by cell */
+    uint32_t *tiles;                      /* by cell */
+    hx_cell *cells;                       /* by tile id */
+    hx_ground *ground;                    /* the terrain before any change */
     size_t bytes;
 };
 
 static inline bool map_has(const hx_map *map, hx_cell cell)
 {
     return cell < map->size && map->kinds[cell] != KIND_NONE;
+}
+
+/* What to add to a heading for each of the three ahead of it. */
+static inline const int32_t *map_fan(const hx_map *map, hx_heading heading)
+{
+    return map->fans[heading % (1U << HEADING_BITS)];
 }
 
 static inline int32_t hex_length(int32_t q, int32_t r)

@@ -7,45 +7,57 @@
 typedef struct {
     hx_cell *cells;
     uint32_t count;
-    uint32_t seen; /* the note on each of them */
 } region;
 
-static void stride_from(region *within, const hx_field *field, hx_cell from, int32_t points)
+/* Notes the new cells ahead of a heading that `points` pay for, appends them, and returns the new
+ * end. */
+static inline hx_heading *stride(hx_heading *end, const hx_field *field, uint32_t *notes,
+                                 uint32_t seen, hx_heading heading, int32_t points)
 {
-    uint32_t *notes = field->scratch->notes;
-    uint32_t count = within->count;
-#pragma GCC unroll 6
-    for (int direction = 0; direction < HX_DIRECTIONS; direction++) {
-        hx_cell cell = from + field->map->step[direction];
-        bool enters =
-            (notes[cell] != within->seen) & entry_is_stop(field_entry(field, cell), points);
-        notes[cell] = enters ? within->seen : notes[cell];
-        within->cells[count] = cell;
-        count += enters;
+    const int32_t *fan = map_fan(field->map, heading);
+#pragma GCC unroll 3
+    for (int blade = 0; blade < FAN; blade++) {
+        hx_heading ahead = heading + (uint32_t)fan[blade];
+        hx_cell cell = heading_cell(ahead);
+        uint32_t stop = entry_is_stop(field_entry(field, cell), points);
+        uint32_t note = notes[cell];
+        notes[cell] = note == seen ? seen : seen * stop;
+        *end = ahead;
+        end += stop & (note != seen);
     }
-    within->count = count;
+    return end;
 }
 
 static bool explore(const hx_planner *planner, region *within)
 {
-    const hx_field *field = &planner->field;
+    const hx_field field = planner->field; /* a copy that the compiler can keep in registers */
     hx_scratch *scratch = planner->scratch;
     int32_t move = planner->def->move;
-    *within = (region){SCRATCH_RESERVE(scratch, picks, hx_cell, field->map->size), 1,
-                       hx_scratch_new_notes(scratch, 1)};
-    if (!within->cells)
+    hx_heading *list = SCRATCH_RESERVE(scratch, picks, hx_heading, field.map->size);
+    if (!list)
         return false;
-    within->cells[0] = planner->def->at;
-    scratch->notes[planner->def->at] = within->seen;
-    for (uint32_t index = 0; index < within->count; index++) {
-        hx_flood allies = {0};
-        if (!scratch_spend(scratch, 1) ||
-            (field->crossable && !hx_flood_crossing(&allies, field, within->cells[index], move)))
+    uint32_t *notes = scratch->notes;
+    uint32_t seen = hx_scratch_new_notes(scratch, 1);
+    hx_heading *end = list;
+    notes[planner->def->at] = seen;
+    *end++ = heading_make(planner->def->at, 0);
+    end = stride(end, &field, notes, seen, heading_make(planner->def->at, FAN), move);
+
+    for (hx_heading *next = list; next < end; next++) {
+        end = stride(end, &field, notes, seen, *next, move);
+        hx_cell cell = *next = heading_cell(*next);
+        if ((next - list) % 64 == 0 && !scratch_spend(scratch, 16))
             return false;
-        stride_from(within, field, within->cells[index], move);
-        for (uint32_t entry = 1; entry < allies.count; entry++)
-            stride_from(within, field, allies.cells[entry].cell, move - allies.cells[entry].cost);
+        if (!(field.paint[cell] & ENTRY_BESIDE_ALLY))
+            continue;
+        hx_flood allies;
+        if (!hx_flood_crossing(&allies, &planner->field, cell, move))
+            return false;
+        for (const hx_reached *from = allies.cells; from < allies.cells + allies.count; from++)
+            FOR_BOTH_HEADINGS(heading, from->cell)
+        end = stride(end, &field, notes, seen, heading, move - from->cost);
     }
+    *within = (region){list, (uint32_t)(end - list)};
     return true;
 }
 

@@ -1,54 +1,29 @@
 /* The `steps` strategy: the cheapest route, taking at each step the neighbour with the least lot of
- * those that keep it cheapest.
- *
- * On open ground there are many cheapest routes, and labelling them all would cost far more than
- * finding one. So the search stops at the first, and a walk from the unit tries the cells that the
- * search left open, backing out of dead ends. */
+ * those that keep it cheapest. */
 #include "plan.h"
 
-/* Up to this many goal cells, each one's distance is checked to keep the walk from straying. With
- * more, the search settles all the cheapest routes instead. */
-enum { FEW_GOALS = 24 };
+/* Over open ground the cheapest routes fill a whole parallelogram, and labelling them all costs far
+ * more than walking one. So the unit first tries to walk straight at the nearest goals, backing out
+ * of dead ends. If that works, no route is cheaper, and it is the very route the labels would give.
+ */
+enum { STRAIGHT_GOALS = 12, STRAIGHT_TRIES_A_STEP = 2 };
 
 typedef struct {
-    const hx_planner *planner;
-    uint32_t total; /* the cheapest route's cost */
-    bool settled;   /* every cell on a cheapest route has its label */
-    uint32_t dead;  /* the note on a dead end */
-} trail;
+    hx_spot goals[STRAIGHT_GOALS];
+    int32_t count;
+    uint32_t dead; /* the note on a dead end */
+} beeline;
 
-static bool goal_within(const hx_search *search, hx_cell cell, uint32_t cost)
+/* Of the neighbours in a mask of directions, the one with the least lot; or HX_NO_CELL. */
+static inline hx_cell draw_neighbour(const hx_planner *planner, hx_cell from, uint32_t directions)
 {
-    const hx_cell *goals = search->field.scratch->goals.items;
-    for (uint32_t index = 0; index < search->goal_count; index++)
-        if ((uint32_t)(map_distance(search->field.map, cell, goals[index]) * search->least_cost) <=
-            cost)
-            return true;
-    return false;
-}
-
-/* Whether a goal might be exactly `rest` from a cell. */
-static bool may_lead_on(const trail *t, hx_cell cell, uint32_t entry, uint32_t rest)
-{
-    const hx_search *search = &t->planner->search;
-    if (search_label(search, cell) == rest)
-        return true;
-    return !t->settled && rest > 0 && rest + search_bound(search, cell, entry) == t->total &&
-           search->field.scratch->notes[cell] != t->dead && goal_within(search, cell, rest);
-}
-
-static hx_cell next_step(const trail *t, hx_cell from, uint32_t rest)
-{
-    const hx_planner *planner = t->planner;
+    const int32_t *step = planner->field.map->step;
+    if (!(directions & (directions - 1)))
+        return directions ? from + step[__builtin_ctz(directions)] : HX_NO_CELL;
     hx_cell best = HX_NO_CELL;
     uint64_t least = UINT64_MAX;
-    for (int direction = 0; direction < HX_DIRECTIONS; direction++) {
-        hx_cell cell = from + planner->field.map->step[direction];
-        uint32_t entry = field_entry(&planner->field, cell);
-        uint32_t cost = (uint32_t)entry_cost(entry);
-        if (cost > (uint32_t)planner->def->move || cost > rest ||
-            !may_lead_on(t, cell, entry, rest - cost))
-            continue;
+    for (; directions; directions &= directions - 1) {
+        hx_cell cell = from + step[__builtin_ctz(directions)];
         uint64_t lot = plan_lot(planner, cell);
         best = lot <= least ? cell : best;
         least = lot <= least ? lot : least;
@@ -56,39 +31,113 @@ static hx_cell next_step(const trail *t, hx_cell from, uint32_t rest)
     return best;
 }
 
-bool hx_plan_steps(hx_planner *planner, const hx_goal *goal)
+/* The directions that bring a cell a hex nearer to a goal that is `hexes` away. */
+static uint32_t directions_to_goals(const beeline *line, hx_spot from, int32_t hexes)
+{
+    uint32_t directions = 0;
+    for (const hx_spot *goal = line->goals; goal < line->goals + line->count; goal++) {
+        int32_t q = goal->q - from.q;
+        int32_t r = goal->r - from.r;
+        int32_t s = -q - r;
+        if (hex_length(q, r) == hexes)
+            directions |= ((s > 0) & (r < 0)) | ((q > 0) & (r < 0)) << 1 |
+                          ((q > 0) & (s < 0)) << 2 | ((r > 0) & (s < 0)) << 3 |
+                          ((r > 0) & (q < 0)) << 4 | ((s > 0) & (q < 0)) << 5;
+    }
+    return directions;
+}
+
+static hx_cell straight_step(const hx_planner *planner, const beeline *line, hx_cell from,
+                             int32_t hexes)
+{
+    const hx_field *field = &planner->field;
+    uint32_t directions = directions_to_goals(line, field->map->spots[from], hexes);
+    for (uint32_t rest = directions; rest; rest &= rest - 1) {
+        int direction = __builtin_ctz(rest);
+        hx_cell cell = from + field->map->step[direction];
+        uint32_t shut = (entry_cost(field_entry(field, cell)) != planner->search.least_cost) |
+                        (planner->scratch->notes[cell] == line->dead);
+        directions ^= shut << direction;
+    }
+    return draw_neighbour(planner, from, directions);
+}
+
+/* Lists the goals that are as few hexes away as any. False if there are too many to check. */
+static bool aim(const hx_planner *planner, int32_t hexes, beeline *line)
+{
+    const hx_cell *goals = planner->scratch->goals.items;
+    line->count = 0;
+    for (uint32_t index = 0; index < planner->search.goal_count; index++) {
+        hx_spot goal = planner->field.map->spots[goals[index]];
+        if (spot_distance(planner->search.home, goal) != hexes)
+            continue;
+        if (line->count == STRAIGHT_GOALS)
+            return false;
+        line->goals[line->count++] = goal;
+    }
+    line->dead = hx_scratch_new_notes(planner->scratch, 1);
+    return true;
+}
+
+/* Sets `found` if it works. */
+static bool walk_straight(hx_planner *planner)
 {
     hx_search *search = &planner->search;
     hx_scratch *scratch = planner->scratch;
-    hx_cell home = planner->def->at;
-    if (!hx_plan_begin(planner, goal, SEARCH_STEPS) || !hx_search_reach_walker(search))
-        return false;
-    trail t = {planner, search_label(search, home), search->goal_count > FEW_GOALS,
-               hx_scratch_new_notes(scratch, 1)};
-    if (t.total == SEARCH_UNSEEN)
+    if (search->landmarks || search->least_cost > search->move || search->looked == SEARCH_UNSEEN)
         return true;
-    uint32_t longest = t.total < planner->field.map->size ? t.total : planner->field.map->size;
-    hx_cell *route = SCRATCH_RESERVE(scratch, route, hx_cell, longest);
-    if (!route || (t.settled && !hx_search_settle(search, t.total)))
+    int32_t hexes = (int32_t)search->looked / search->least_cost;
+    hx_cell *route = SCRATCH_RESERVE(scratch, route, hx_cell, hexes);
+    if (!route || !scratch_spend(scratch, hexes))
         return false;
-
+    beeline line;
+    if (!aim(planner, hexes, &line))
+        return true;
     int32_t length = 0;
-    for (uint32_t rest = t.total; rest > 0;) {
-        if (!scratch_spend(scratch, 1))
-            return false;
-        hx_cell here = length > 0 ? route[length - 1] : home;
-        hx_cell next = next_step(&t, here, rest);
-        if (next != HX_NO_CELL) {
-            route[length++] = next;
-            rest -= (uint32_t)entry_cost(field_entry(&planner->field, next));
-        } else {
-            scratch->notes[here] = t.dead;
+    for (int32_t tries = STRAIGHT_TRIES_A_STEP * hexes; length >= 0 && length + tries >= hexes;
+         tries--) {
+        hx_cell here = length > 0 ? route[length - 1] : search->home_cell;
+        route[length] = straight_step(planner, &line, here, hexes - length);
+        if (route[length] == HX_NO_CELL) {
+            scratch->notes[here] = line.dead;
             length--;
-            rest += (uint32_t)entry_cost(field_entry(&planner->field, here));
+        } else if (++length == hexes) {
+            planner->found = true;
+            planner->length = length;
+            break;
         }
     }
+    return true;
+}
+
+static bool walk_down_labels(hx_planner *planner)
+{
+    hx_search *search = &planner->search;
+    const hx_map *map = planner->field.map;
+    if (!hx_search_reach_walker(search))
+        return false;
+    hx_cell cell = search->home_cell;
+    uint32_t label = search_label(search, cell);
+    if (label == SEARCH_UNSEEN)
+        return true;
+    hx_cell *route =
+        SCRATCH_RESERVE(planner->scratch, route, hx_cell, label < map->size ? label : map->size);
+    if (!route)
+        return false;
+    for (; label > 0; label = search_label(search, cell)) {
+        cell = draw_neighbour(planner, cell, search_ways_on(search, cell, label, 0));
+        route[planner->length++] = cell;
+    }
     planner->found = true;
-    planner->length = length;
-    planner->first_leg = length;
+    return true;
+}
+
+bool hx_plan_steps(hx_planner *planner, const hx_goal *goal)
+{
+    if (!hx_plan_begin(planner, goal, SEARCH_STEPS) ||
+        (!planner->found && !(hx_search_look(&planner->search) && walk_straight(planner))) ||
+        (!planner->found && !walk_down_labels(planner)))
+        return false;
+    planner->first_leg = planner->length;
     return true;
 }

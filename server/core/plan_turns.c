@@ -69,40 +69,27 @@ static bool choose_stride(hx_planner *planner, const hx_flood *range, hx_cell *r
     return true;
 }
 
-/* The first neighbour of an entry of a crossing that accounts for `label`, or HX_NO_CELL. */
-static hx_cell next_stop(const hx_search *search, const hx_reached *from, uint32_t label)
-{
-    for (int direction = 0; direction < HX_DIRECTIONS; direction++) {
-        hx_cell cell = from->cell + search->field.map->step[direction];
-        if (search_label(search, cell) >= label)
-            continue;
-        uint32_t entry = field_entry(&search->field, cell);
-        int32_t cost = from->cost + entry_cost(entry);
-        if (cost <= search->move &&
-            search_extend(search, search_label(search, cell), entry, (uint32_t)cost) == label)
-            return cell;
-    }
-    return HX_NO_CELL;
-}
-
 /* Extends the route from a settled cell down its labels to a goal. */
 static bool descend(hx_planner *planner, hx_cell cell)
 {
     const hx_search *search = &planner->search;
     hx_scratch *scratch = planner->scratch;
     for (uint32_t label; (label = search_label(search, cell)) > 0;) {
-        hx_cell from = cell;
-        cell = next_stop(search, &(hx_reached){.cell = from}, label);
-        if (cell == HX_NO_CELL) {
+        uint32_t ways = search_ways_on(search, cell, label, 0);
+        if (!ways) {
             hx_flood allies;
-            if (!hx_flood_crossing(&allies, &planner->field, from, search->move))
+            if (!hx_flood_crossing(&allies, &planner->field, cell, search->move))
                 return false;
-            uint32_t entry = 0;
-            while (cell == HX_NO_CELL)
-                cell = next_stop(search, &allies.cells[++entry], label);
-            if (!hx_flood_trace(&allies, scratch, entry, &planner->length))
+            const hx_reached *ally = allies.cells;
+            while (!ways) {
+                cell = (++ally)->cell;
+                ways = search_ways_on(search, cell, label, ally->cost);
+            }
+            if (!hx_flood_trace(&allies, scratch, (uint32_t)(ally - allies.cells),
+                                &planner->length))
                 return false;
         }
+        cell += search->field.map->step[__builtin_ctz(ways)];
         hx_cell *route = SCRATCH_RESERVE(scratch, route, hx_cell, planner->length + 1);
         if (!route)
             return false;

@@ -9,67 +9,62 @@ bool hx_flood_begin(hx_flood *flood, const hx_field *field, hx_buffer *buffer, h
     return true;
 }
 
-static uint16_t new_stamp(hx_scratch *scratch)
-{
-    if (++scratch->stamp == 0) {
-        memset(scratch->stamps, 0, scratch->size * sizeof *scratch->stamps);
-        scratch->stamp = 1;
-    }
-    return scratch->stamp;
-}
+/* An entry in the bucket of its cost. */
+typedef struct {
+    hx_heading heading;
+    uint32_t next; /* 0, which is the origin, ends a bucket */
+} bucketed;
 
 /* Dijkstra's search with a bucket for each cost. A cell costs the same from every side, so the
  * first time it is seen is the cheapest and no entry is ever revised. */
 bool hx_flood_spread(hx_flood *flood, const hx_field *field, const uint32_t *sources,
                      uint32_t source_count, int32_t points, uint32_t need)
 {
-    enum { END = UINT32_MAX };
     hx_scratch *scratch = field->scratch;
+    const hx_map *map = field->map;
     size_t most = source_count * area_size(points);
-    size_t room = flood->count + (most < field->map->size ? most : field->map->size) + 1;
-    hx_reached *cells = scratch_reserve(scratch, flood->buffer, room * sizeof *cells);
-    uint32_t *links = SCRATCH_RESERVE(scratch, links, uint32_t, room);
-    if (!cells || !links)
+    most = (most < map->size ? most : map->size) + 1;
+    hx_reached *cells =
+        scratch_reserve(scratch, flood->buffer, (flood->count + most) * sizeof *cells);
+    bucketed *links = SCRATCH_RESERVE(scratch, links, bucketed, flood->count + most);
+    hx_sighting *wave = SCRATCH_RESERVE(scratch, seen, hx_sighting, most);
+    if (!cells || !links || !wave)
         return false;
     flood->cells = cells;
 
-    const hx_field view = *field; /* a copy that the compiler can keep in registers */
-    const int32_t *step = field->map->step;
     uint16_t *stamps = scratch->stamps;
-    uint16_t stamp = new_stamp(scratch);
+    uint16_t stamp = hx_scratch_new_stamp(scratch);
     uint32_t *buckets = scratch->range_buckets;
-    memset(buckets, 0xFF, (size_t)(points + 1) * sizeof *buckets);
-    for (const uint32_t *source = sources; source < sources + source_count; source++) {
-        stamps[cells[*source].cell] = stamp;
-        links[*source] = buckets[0];
-        buckets[0] = *source;
-    }
+    hx_sighting *end = wave;
+    for (uint32_t index = 0; index < source_count; index++)
+        stamps[cells[sources[index]].cell] = stamp;
+    for (uint32_t index = 0; points > 0 && index < source_count; index++)
+        FOR_BOTH_HEADINGS(heading, cells[sources[index]].cell)
+    end = flood_look(end, map, stamps, stamp, heading, sources[index]);
 
+    const hx_field view = *field; /* a copy that the compiler can keep in registers */
     uint32_t count = flood->count;
     int64_t allowed = count + scratch->budget;
-    for (int32_t cost = 0; cost < points && count <= allowed; cost++)
-        for (uint32_t from = buckets[cost]; from != END; from = links[from]) {
-            hx_cell here = cells[from].cell;
-            uint32_t unseen = 0;
-#pragma GCC unroll 6
-            for (int direction = 0; direction < HX_DIRECTIONS; direction++)
-                unseen |= (uint32_t)(stamps[here + step[direction]] != stamp) << direction;
-            for (; unseen; unseen &= unseen - 1) {
-                hx_cell cell = here + step[__builtin_ctz(unseen)];
-                uint32_t entry = field_entry(&view, cell);
-                int32_t total = cost + entry_cost(entry);
-                bool enters = (total <= points) & ((entry & need) == need);
-                /* Whether a cell is entered is hard to predict, so nothing branches on it. The
-                 * last bucket takes every cell that the walk does not go on from. */
-                int32_t bucket = (enters & !(entry & ENTRY_ZONE)) ? total : points;
-                stamps[cell] = stamp;
-                cells[count] = (hx_reached){cell, from, (uint16_t)total, entry & ENTRY_ZONE,
-                                            entry & ENTRY_ALLY};
-                links[count] = buckets[bucket];
-                buckets[bucket] = count;
-                count += enters;
-            }
+    for (int32_t cost = 0; cost < points;) {
+        for (const hx_sighting *seen = wave; seen < end; seen++) {
+            hx_cell cell = heading_cell(seen->heading);
+            uint32_t entry = field_entry(&view, cell);
+            int32_t total = cost + entry_cost(entry);
+            /* The last bucket is never read: it takes each cell that the walk cannot go on from. */
+            int32_t onward = cost + (int32_t)((entry ^ need) & (ENTRY_COST | ENTRY_ZONE | need));
+            uint32_t *bucket = &buckets[onward < points ? onward : points];
+            cells[count] = (hx_reached){cell, seen->from, (uint16_t)total, entry & ENTRY_ZONE,
+                                        entry & ENTRY_ALLY};
+            links[count] = (bucketed){seen->heading, *bucket};
+            *bucket = count;
+            count += total + (int32_t)(~entry & need) <= points;
         }
+        end = wave;
+        if (++cost < points && count <= allowed)
+            for (uint32_t from = buckets[cost]; from != 0; from = links[from].next)
+                end = flood_look(end, map, stamps, stamp, links[from].heading, from);
+        buckets[cost] = 0;
+    }
     uint32_t added = count - flood->count;
     flood->count = count;
     return scratch_spend(scratch, 1 + added + points / 16);
@@ -85,13 +80,7 @@ bool hx_flood_range(hx_flood *flood, const hx_field *field, hx_cell origin, int3
 
 bool hx_flood_crossing(hx_flood *flood, const hx_field *field, hx_cell origin, int32_t points)
 {
-    if (!hx_flood_begin(flood, field, &field->scratch->crossing, origin))
-        return false;
-    uint32_t around = 0;
-    if (field->crossable)
-        for (int direction = 0; direction < HX_DIRECTIONS; direction++)
-            around |= field->paint[origin + field->map->step[direction]];
-    return !(around & ENTRY_ALLY) ||
+    return hx_flood_begin(flood, field, &field->scratch->crossing, origin) &&
            hx_flood_spread(flood, field, &first_entry, 1, points, ENTRY_ALLY);
 }
 

@@ -4,6 +4,31 @@
 
 #include "field.h"
 
+/* A cell that a flood has seen and has yet to judge. */
+typedef struct {
+    hx_heading heading;
+    uint32_t from;
+} hx_sighting;
+
+/* Stamps the cells ahead of a heading, appends those that were not stamped yet, and returns the new
+ * end. It writes up to one past that.
+ *
+ * Whether a cell is new, or can be entered, is too hard to predict to branch on. So every search
+ * here takes a whole wave of cells through two straight loops: one that looks, one that judges. */
+static inline hx_sighting *flood_look(hx_sighting *end, const hx_map *map, uint16_t *stamps,
+                                      uint16_t stamp, hx_heading heading, uint32_t from)
+{
+    const int32_t *fan = map_fan(map, heading);
+#pragma GCC unroll 3
+    for (int blade = 0; blade < FAN; blade++) {
+        hx_heading ahead = heading + (uint32_t)fan[blade];
+        *end = (hx_sighting){ahead, from};
+        end += stamps[heading_cell(ahead)] != stamp;
+        stamps[heading_cell(ahead)] = stamp;
+    }
+    return end;
+}
+
 /* A list of entries in a buffer of the scratch. It grows by a flood at a time. */
 typedef struct {
     hx_buffer *buffer;

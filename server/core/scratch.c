@@ -36,11 +36,18 @@ bool hx_scratch_spend(hx_scratch *scratch, int64_t cells)
     return scratch_spend(scratch, cells);
 }
 
-bool hx_scratch_fit(hx_scratch *scratch, const hx_map *map)
+uint16_t hx_scratch_new_stamp(hx_scratch *scratch)
 {
-    if (map->size <= scratch->size)
-        return true;
-    uint32_t size = map->size;
+    if (++scratch->stamp == 0) {
+        memset(scratch->stamps, 0, scratch->size * sizeof *scratch->stamps);
+        scratch->stamp = 1;
+    }
+    return scratch->stamp;
+}
+
+bool hx_scratch_enlarge(hx_scratch *scratch, const hx_map *map)
+{
+    uint32_t size = map->size + 1; /* lists of cells are written one past their end */
     uint32_t *block = calloc(size, 3 * sizeof(uint32_t) + 2 * sizeof(uint16_t));
     if (!block) {
         scratch->status = HX_NO_MEMORY;

@@ -28,22 +28,22 @@ struct hx_scratch {
     uint32_t *notes; /* see hx_scratch_new_notes */
     uint32_t notes_used;
     uint16_t *paint;
-    uint16_t *stamps; /* range.c: `stamp` marks the cells that the current flood has seen */
+    uint16_t *stamps; /* the cells that a flood has seen; see hx_scratch_new_stamp */
     uint16_t stamp;
 
-    uint32_t range_buckets[HX_MAX_MOVE + 2];
-    uint32_t search_buckets[SEARCH_BUCKETS];
-    uint64_t search_filled[SEARCH_BUCKETS / 64];
+    uint32_t range_buckets[HX_MAX_MOVE + 1];     /* empty between floods */
+    uint32_t search_buckets[SEARCH_BUCKETS + 1]; /* the last takes what is not queued */
+    uint32_t search_low, search_high;            /* the estimates that may have entries */
 
     union {
         struct {
-            hx_buffer range, crossing, links; /* floods */
-            hx_buffer queue, heap, goals;     /* searches */
-            hx_buffer area;                   /* the cells around one */
-            hx_buffer picks, work, route;     /* a query's own lists */
+            hx_buffer range, crossing, links, seen; /* floods */
+            hx_buffer queue, offers, heap, goals;   /* searches */
+            hx_buffer area;                         /* the cells around one */
+            hx_buffer picks, work, route;           /* a query's own lists */
             hx_buffer answer;
         };
-        hx_buffer buffers[11];
+        hx_buffer buffers[13];
     };
 };
 
@@ -62,8 +62,16 @@ static inline bool scratch_spend(hx_scratch *scratch, int64_t cells)
     return false;
 }
 
+bool hx_scratch_enlarge(hx_scratch *scratch, const hx_map *map);
+
 /* Makes the arrays by cell large enough for a map. */
-bool hx_scratch_fit(hx_scratch *scratch, const hx_map *map);
+static inline bool scratch_fit(hx_scratch *scratch, const hx_map *map)
+{
+    return map->size < scratch->size || hx_scratch_enlarge(scratch, map);
+}
+
+/* A value that no cell's stamp has. */
+uint16_t hx_scratch_new_stamp(hx_scratch *scratch);
 
 void *hx_scratch_grow(hx_scratch *scratch, hx_buffer *buffer, size_t bytes);
 

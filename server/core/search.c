@@ -3,44 +3,35 @@
 #include "range.h"
 #include "sight.h"
 
-/* The queue is a ring of buckets, one for each estimate. A bucket is a stack, so among equals the
- * search dives towards the walker. Entries are numbered from 1 and are never reused, so they also
- * list the labels to wipe. */
+/* The queue is a ring of buckets, one for each estimate. Entries are numbered from 1 and are never
+ * reused, so they also list what to wipe. */
 typedef struct {
-    hx_cell cell;
+    hx_heading heading;
     uint32_t label;
+    uint32_t onward; /* the label it offers its neighbours */
     uint32_t next;
 } queued;
 
+/* A label that beat a cell's own, before it is known whether the cell can have one. */
+typedef struct {
+    hx_heading heading;
+    uint32_t label;
+} offer;
+
 /* Goals wait in a heap, since their estimates may lie further apart than the ring spans. A target
- * waits there too, and its goal cells are worked out only if the search gets that far. */
-#define IS_TARGET 0x80000000U
-
-static bool reserve(hx_scratch *scratch, uint32_t more)
-{
-    return SCRATCH_RESERVE(scratch, queue, queued, scratch->labelled + more + 1) != NULL;
-}
-
-static inline void push(hx_scratch *scratch, hx_cell cell, uint32_t label, uint32_t estimate)
-{
-    uint32_t bucket = estimate % SEARCH_BUCKETS;
-    uint32_t index = ++scratch->labelled;
-    ((queued *)scratch->queue.items)[index] =
-        (queued){cell, label, scratch->search_buckets[bucket]};
-    scratch->search_buckets[bucket] = index;
-    scratch->search_filled[bucket / 64] |= (uint64_t)1 << bucket % 64;
-    scratch->labels[cell] = ~label;
-}
+ * waits there too, and its goal cells are worked out only if the search gets that far. Among
+ * equals, targets come first. */
+#define IS_GOAL 0x80000000U
 
 static void wipe(hx_scratch *scratch)
 {
     const queued *queue = scratch->queue.items;
     for (uint32_t index = 1; index <= scratch->labelled; index++)
-        scratch->labels[queue[index].cell] = 0;
+        scratch->labels[heading_cell(queue[index].heading)] = 0;
     scratch->labelled = 0;
-    for (uint32_t word = 0; word < SEARCH_BUCKETS / 64; word++)
-        for (uint64_t *bits = &scratch->search_filled[word]; *bits; *bits &= *bits - 1)
-            scratch->search_buckets[word * 64 + (uint32_t)__builtin_ctzll(*bits)] = 0;
+    for (uint32_t level = scratch->search_low; level <= scratch->search_high; level++)
+        scratch->search_buckets[level % SEARCH_BUCKETS] = 0;
+    scratch->search_low = scratch->search_high = 0;
 }
 
 /* The least estimate that anything waits with, or SEARCH_UNSEEN. */
@@ -49,20 +40,91 @@ static uint32_t next_level(const hx_search *search)
     const hx_scratch *scratch = search->field.scratch;
     const uint64_t *heap = scratch->heap.items;
     uint32_t waiting = search->heap_count ? key_rank(heap[0]) : SEARCH_UNSEEN;
-    uint32_t end = search->level + SEARCH_BUCKETS;
-    for (uint32_t level = search->level; level < end && level < waiting; level = (level | 63) + 1) {
-        uint64_t bits = scratch->search_filled[level % SEARCH_BUCKETS / 64] >> level % 64;
-        if (bits) {
-            level += (uint32_t)__builtin_ctzll(bits);
-            return level < waiting ? level : waiting;
-        }
-    }
+    for (uint32_t level = scratch->search_low; level <= scratch->search_high && level < waiting;
+         level++)
+        if (scratch->search_buckets[level % SEARCH_BUCKETS])
+            return level;
     return waiting;
 }
 
 bool hx_search_is_spent(const hx_search *search)
 {
     return next_level(search) == SEARCH_UNSEEN;
+}
+
+/* Queues the offers made to cells that a turn can start on, and takes back the others. It is
+ * compiled once for each way of counting and of bounding. */
+__attribute__((always_inline)) static inline void queue_offers(const hx_search *shared,
+                                                               const offer *offers, uint32_t count,
+                                                               bool turns, bool landmarks)
+{
+    hx_search search = *shared; /* a copy that the compiler can keep in registers */
+    if (!turns)
+        search.period = 0;
+    if (!landmarks)
+        search.landmarks = NULL;
+    if ((turns && !search.period) || (landmarks && !search.landmarks))
+        __builtin_unreachable();
+    hx_scratch *scratch = search.field.scratch;
+    queued *queue = scratch->queue.items;
+    uint32_t index = scratch->labelled + 1;
+    uint32_t high = scratch->search_high;
+    for (const offer *made = offers; made < offers + count; made++) {
+        hx_cell cell = heading_cell(made->heading);
+        uint32_t entry = field_entry(&search.field, cell);
+        uint32_t stop = -(uint32_t)entry_is_stop(entry, search.move);
+        uint32_t kept = stop | -(uint32_t)(cell == search.home_cell);
+        uint32_t estimate = (made->label + search_bound(&search, cell, entry)) & kept;
+        uint32_t *bucket =
+            &scratch->search_buckets[estimate % SEARCH_BUCKETS | (~kept & SEARCH_BUCKETS)];
+        uint32_t onward = search_extend(&search, made->label, entry, (uint32_t)entry_cost(entry));
+        search.labels[cell] &= kept;
+        queue[index] = (queued){made->heading, made->label, onward | ~stop, *bucket};
+        *bucket = index;
+        index -= kept;
+        high = estimate > high ? estimate : high;
+    }
+    scratch->labelled = index - 1;
+    scratch->search_high = high;
+}
+
+/* Judges the first `count` of the scratch's offers. There must be room in the queue. */
+static void judge_offers(const hx_search *search, uint32_t count)
+{
+    const offer *offers = search->field.scratch->offers.items;
+    if (search->period && search->landmarks)
+        queue_offers(search, offers, count, true, true);
+    else if (search->period)
+        queue_offers(search, offers, count, true, false);
+    else if (search->landmarks)
+        queue_offers(search, offers, count, false, true);
+    else
+        queue_offers(search, offers, count, false, false);
+}
+
+/* Room for this many offers, and for queueing them. */
+static offer *reserve_offers(hx_scratch *scratch, uint32_t count)
+{
+    if (!SCRATCH_RESERVE(scratch, queue, queued, scratch->labelled + count + 2))
+        return NULL;
+    return SCRATCH_RESERVE(scratch, offers, offer, count + 1);
+}
+
+/* Gives a label to the cells ahead of a heading that it improves, appends those, and returns the
+ * new end. See flood_look for why it does not branch. */
+static inline offer *make_offers(offer *end, const hx_map *map, uint32_t *labels,
+                                 hx_heading heading, uint32_t label)
+{
+    const int32_t *fan = map_fan(map, heading);
+#pragma GCC unroll 3
+    for (int blade = 0; blade < FAN; blade++) {
+        hx_heading ahead = heading + (uint32_t)fan[blade];
+        uint32_t old = labels[heading_cell(ahead)];
+        labels[heading_cell(ahead)] = old < ~label ? ~label : old;
+        *end = (offer){ahead, label};
+        end += old < ~label;
+    }
+    return end;
 }
 
 /* Of these cells, makes goals of the new ones that the walker could stand on and that see
@@ -78,12 +140,13 @@ static bool add_goals(hx_search *search, const hx_cell *cells, uint32_t count, h
     for (const hx_cell *cell = cells; cell < cells + count; cell++) {
         uint32_t entry = field_entry(field, *cell);
         if (entry & ENTRY_GOAL ||
-            !(entry_is_stop(entry, search->move) || *cell == search->walker->at) ||
+            !(entry_is_stop(entry, search->move) || *cell == search->home_cell) ||
             (target != HX_NO_CELL && !sight_is_clear(field, target, *cell)))
             continue;
         field_set(field, *cell, entry | ENTRY_GOAL);
         goals[search->goal_count++] = *cell;
-        heap_push(heap, &search->heap_count, key_make(search_bound(search, *cell, entry), *cell));
+        heap_push(heap, &search->heap_count,
+                  key_make(search_bound(search, *cell, entry), IS_GOAL | *cell));
     }
     return true;
 }
@@ -95,28 +158,45 @@ static bool open_target(hx_search *search, hx_cell target)
            add_goals(search, search->field.scratch->area.items, (uint32_t)count, target);
 }
 
-/* Moves the goals whose estimate is within `bound` from the heap to the queue. The ring must span
- * the bound. */
-static bool admit_goals(hx_search *search, uint32_t bound)
+/* Opens targets until a goal is first in the heap, or until the next estimate is past `bound`. */
+static bool open_targets(hx_search *search, uint32_t bound)
 {
     hx_scratch *scratch = search->field.scratch;
-    while (search->heap_count && key_rank(*(uint64_t *)scratch->heap.items) <= bound) {
-        uint64_t key = heap_pop(scratch->heap.items, &search->heap_count);
-        if (key_payload(key) & IS_TARGET) {
-            if (!open_target(search, key_payload(key) & ~IS_TARGET))
-                return false;
-        } else if (reserve(scratch, 1) && scratch_spend(scratch, 1)) {
-            push(scratch, key_payload(key), 0, key_rank(key));
-        } else {
+    while (search->heap_count) {
+        uint64_t first = *(uint64_t *)scratch->heap.items;
+        if (key_rank(first) > bound || key_payload(first) & IS_GOAL)
+            break;
+        heap_pop(scratch->heap.items, &search->heap_count);
+        if (!open_target(search, key_payload(first)))
             return false;
-        }
     }
     return true;
 }
 
-bool hx_search_find_goals(hx_search *search, uint32_t cost)
+bool hx_search_find_goals(hx_search *search, uint32_t bound)
 {
-    return admit_goals(search, cost);
+    hx_scratch *scratch = search->field.scratch;
+    while (open_targets(search, bound)) {
+        if (!search->heap_count || key_rank(*(uint64_t *)scratch->heap.items) > bound)
+            return true;
+        offer *offers = reserve_offers(scratch, 2);
+        if (!offers || !scratch_spend(scratch, 1))
+            break;
+        hx_cell goal = key_payload(heap_pop(scratch->heap.items, &search->heap_count)) & ~IS_GOAL;
+        search->labels[goal] = ~0U;
+        FOR_BOTH_HEADINGS(heading, goal)
+        *offers++ = (offer){heading, 0};
+        judge_offers(search, 2);
+    }
+    return false;
+}
+
+bool hx_search_look(hx_search *search)
+{
+    if (!open_targets(search, SEARCH_NO_BOUND))
+        return false;
+    search->looked = next_level(search);
+    return true;
 }
 
 static bool list_targets(hx_search *search, int32_t target)
@@ -133,7 +213,7 @@ static bool list_targets(hx_search *search, int32_t target)
             int32_t gap =
                 spot_distance(search->home, battle->map->spots[at]) - search->walker->reach_max;
             heap[search->heap_count++] =
-                key_make(gap > 0 ? (uint32_t)(gap * search->least_cost) : 0, IS_TARGET | at);
+                key_make(gap > 0 ? (uint32_t)(gap * search->least_cost) : 0, at);
         }
     heap_make(heap, search->heap_count);
     return true;
@@ -164,6 +244,7 @@ bool hx_search_begin(hx_search *search, const hx_field *field, const hx_goal *go
                           .labels = field->scratch->labels,
                           .move = kind == SEARCH_FLOOD ? HX_MAX_COST : walker->move,
                           .period = kind == SEARCH_TURNS ? (uint32_t)walker->move : 0,
+                          .home_cell = walker->at,
                           .home = battle->map->spots[walker->at],
                           .home_cost = entry_cost(field_entry(field, walker->at)),
                           .least_cost = guided ? guide->least_cost : 0};
@@ -176,75 +257,85 @@ bool hx_search_begin(hx_search *search, const hx_field *field, const hx_goal *go
     if (!list_targets(search, goal->target))
         return false;
     if (guided && search->heap_count)
-        consider_landmarks(search, guide,
-                           key_payload(*(uint64_t *)field->scratch->heap.items) & ~IS_TARGET);
+        consider_landmarks(search, guide, key_payload(*(uint64_t *)field->scratch->heap.items));
     return true;
 }
 
-/* Offers a label to each neighbour of a cell that a turn can start on. The queue must have room.
- * Returns the entries of the others that it would have improved, or'ed together. */
-static inline uint32_t offer(const hx_search *search, hx_cell around, uint32_t label)
-{
-    const hx_field *field = &search->field;
-    const int32_t *step = field->map->step;
-    uint32_t better = 0;
-#pragma GCC unroll 6
-    for (int direction = 0; direction < HX_DIRECTIONS; direction++)
-        better |= (uint32_t)(search->labels[around + step[direction]] < ~label) << direction;
-    uint32_t others = 0;
-    for (; better; better &= better - 1) {
-        hx_cell cell = around + step[__builtin_ctz(better)];
-        uint32_t entry = field_entry(field, cell);
-        if (entry_is_stop(entry, search->move) || cell == search->walker->at)
-            push(field->scratch, cell, label, label + search_bound(search, cell, entry));
-        else
-            others |= entry;
-    }
-    return others;
-}
-
-/* Labels the cells whose stride onto `cell` crosses allies. */
+/* Labels the cells whose stride onto a cell crosses allies. */
 static bool cross_allies(const hx_search *search, hx_cell cell, uint32_t label, uint32_t entry)
 {
     hx_flood allies;
-    if (!hx_flood_crossing(&allies, &search->field, cell, search->move - entry_cost(entry)) ||
-        !reserve(search->field.scratch, HX_DIRECTIONS * allies.count))
+    if (!hx_flood_crossing(&allies, &search->field, cell, search->move - entry_cost(entry)))
         return false;
-    for (const hx_reached *ally = allies.cells + 1; ally < allies.cells + allies.count; ally++)
-        offer(search, ally->cell,
-              search_extend(search, label, entry, (uint32_t)entry_cost(entry) + ally->cost));
+    offer *offers = reserve_offers(search->field.scratch, HX_DIRECTIONS * allies.count);
+    if (!offers)
+        return false;
+    offer *end = offers;
+    for (const hx_reached *ally = allies.cells + 1; ally < allies.cells + allies.count; ally++) {
+        uint32_t onward =
+            search_extend(search, label, entry, (uint32_t)entry_cost(entry) + ally->cost);
+        FOR_BOTH_HEADINGS(heading, ally->cell)
+        end = make_offers(end, search->field.map, search->labels, heading, onward);
+    }
+    judge_offers(search, (uint32_t)(end - offers));
     return true;
 }
 
-/* Works through the current level, or until the label at `watched` is within it. */
-static bool settle_level(const hx_search *search, hx_cell watched)
+/* The same for the queue's entries from `first` to before `end` of one bucket. */
+static bool cross_from_wave(const hx_search *search, uint32_t first, uint32_t end)
 {
-    hx_scratch *scratch = search->field.scratch;
-    uint32_t bucket = search->level % SEARCH_BUCKETS;
-    while (scratch->search_buckets[bucket]) {
-        if (search_label(search, watched) <= search->level)
-            return true;
-        queued top = ((queued *)scratch->queue.items)[scratch->search_buckets[bucket]];
-        scratch->search_buckets[bucket] = top.next;
-        uint32_t entry = field_entry(&search->field, top.cell);
-        if (top.label != search_label(search, top.cell) || entry_cost(entry) > search->move)
-            continue;
-        if (!scratch_spend(scratch, 1) || !reserve(scratch, HX_DIRECTIONS))
+    for (uint32_t index = first; index != end;) {
+        queued one = ((queued *)search->field.scratch->queue.items)[index];
+        hx_cell cell = heading_cell(one.heading);
+        if (search->field.paint[cell] & ENTRY_BESIDE_ALLY && one.onward != SEARCH_UNSEEN &&
+            one.label == search_label(search, cell) &&
+            !cross_allies(search, cell, one.label, search->field.paint[cell]))
             return false;
-        uint32_t label = search_extend(search, top.label, entry, (uint32_t)entry_cost(entry));
-        if (offer(search, top.cell, label) & ENTRY_ALLY &&
-            !cross_allies(search, top.cell, top.label, entry))
+        index = one.next;
+    }
+    return true;
+}
+
+/* Empties a bucket, a wave at a time. */
+static bool settle_level(const hx_search *search, uint32_t level)
+{
+    enum { WAVE = 64 };
+    hx_scratch *scratch = search->field.scratch;
+    const hx_map *map = search->field.map;
+    uint32_t *labels = search->labels;
+    uint32_t *bucket = &scratch->search_buckets[level % SEARCH_BUCKETS];
+    while (*bucket) {
+        offer *offers = reserve_offers(scratch, WAVE * FAN);
+        if (!offers)
+            return false;
+        const queued *queue = scratch->queue.items;
+        offer *end = offers;
+        uint32_t first = *bucket;
+        uint32_t index = first;
+        uint32_t taken = 0;
+        do {
+            /* An entry that a better one has overtaken makes offers too, but none that wins. */
+            end = make_offers(end, map, labels, queue[index].heading, queue[index].onward);
+            index = queue[index].next;
+        } while ((++taken < WAVE) & (index != 0));
+        *bucket = index;
+        judge_offers(search, (uint32_t)(end - offers));
+        if (!scratch_spend(scratch, taken) ||
+            (search->field.crossing && !cross_from_wave(search, first, index)))
             return false;
     }
-    scratch->search_filled[bucket / 64] &= ~((uint64_t)1 << bucket % 64);
     return true;
 }
 
+/* Settles levels up to `bound`, or until the label at `watched` is within them. */
 static bool run(hx_search *search, uint32_t bound, hx_cell watched)
 {
+    hx_scratch *scratch = search->field.scratch;
     for (uint32_t level; (level = next_level(search)) <= bound;) {
-        search->level = level;
-        if (!admit_goals(search, level) || !settle_level(search, watched))
+        scratch->budget -= (level < scratch->search_high ? level - scratch->search_low : 0) / 32;
+        scratch->search_low = level;
+        if ((search->heap_count && !hx_search_find_goals(search, level)) ||
+            !settle_level(search, level))
             return false;
         if (search_label(search, watched) <= level)
             break;
@@ -259,18 +350,15 @@ bool hx_search_settle(hx_search *search, uint32_t bound)
 
 bool hx_search_reach_walker(hx_search *search)
 {
-    hx_cell home = search->walker->at;
-    if (!run(search, SEARCH_NO_BOUND, home))
+    if (!hx_search_look(search) || !run(search, SEARCH_NO_BOUND, search->home_cell))
         return false;
     /* If the way proved much longer than it looked, landmarks would have saved most of the work. */
     const hx_battle *battle = search->field.battle;
-    hx_scratch *scratch = search->field.scratch;
     hx_guide *guide = &battle->ground->guides[battle->members[search->field.walker].gait];
-    uint32_t label = search_label(search, home);
-    if (label != SEARCH_UNSEEN && !guide->landmarks) {
-        uint32_t looked = search_bound(search, ((queued *)scratch->queue.items)[1].cell, 0);
-        if (label > looked + looked / 8 + search->period)
-            atomic_fetch_add_explicit(&guide->detours, scratch->labelled, memory_order_relaxed);
-    }
+    uint32_t label = search_label(search, search->home_cell);
+    if (!guide->landmarks && label != SEARCH_UNSEEN &&
+        label > search->looked + search->looked / 8 + search->period)
+        atomic_fetch_add_explicit(&guide->detours, search->field.scratch->labelled,
+                                  memory_order_relaxed);
     return true;
 }

@@ -43,24 +43,28 @@ typedef struct {
     int32_t move;     /* the most that a stride may cost */
     uint32_t period;  /* `move` when counting turns, else 0 */
 
-    hx_spot home; /* the walker's */
+    hx_cell home_cell; /* the walker's */
+    hx_spot home;
     int32_t home_cost, least_cost;
     const hx_landmarks *landmarks; /* if they help here */
     hx_bearings home_bearings;
 
-    uint32_t level;      /* the estimate being settled */
+    uint32_t looked;     /* see hx_search_look */
     uint32_t heap_count; /* goals and targets whose estimate is still to come */
     uint32_t goal_count; /* goal cells found: painted ENTRY_GOAL, and in the scratch's `goals` */
 } hx_search;
 
 bool hx_search_begin(hx_search *search, const hx_field *field, const hx_goal *goal,
                      hx_search_kind kind);
-/* Finds every goal cell that the walker could get to for `cost`, and perhaps others. */
-bool hx_search_find_goals(hx_search *search, uint32_t cost);
+/* Finds every goal cell that the walker could get to for `bound`, and perhaps others. The bound is
+ * at most HX_MAX_MOVE past what is settled. */
+bool hx_search_find_goals(hx_search *search, uint32_t bound);
+/* Before anything is settled, sets `looked` to the least estimate of any goal, or SEARCH_UNSEEN,
+ * and finds every goal that has it. */
+bool hx_search_look(hx_search *search);
 /* Settles every estimate up to `bound`. */
 bool hx_search_settle(hx_search *search, uint32_t bound);
-/* Goes on only until the walker's label is true, or it is known to have none. That settles every
- * estimate below the label, and labels every goal whose estimate is not above it. */
+/* Settles every estimate up to the walker's label, or all of them if it has none. */
 bool hx_search_reach_walker(hx_search *search);
 /* Whether everything that can get to a goal has its label. */
 bool hx_search_is_spent(const hx_search *search);
@@ -79,6 +83,27 @@ static inline uint32_t search_extend(const hx_search *search, uint32_t label, ui
     uint32_t spare = search->period - 1 - (label + search->period - 1) % search->period;
     bool new_turn = (cost > spare) | ((entry & ENTRY_ZONE) != 0);
     return label + cost + (new_turn ? spare : 0);
+}
+
+/* The directions, as a mask, in which a stride that has cost `spent` so far on its way over `from`
+ * can end, for it to account for `label` exactly. */
+static inline uint32_t search_ways_on(const hx_search *search, hx_cell from, uint32_t label,
+                                      int32_t spent)
+{
+    const int32_t *step = search->field.map->step;
+    uint32_t ways = 0;
+#pragma GCC unroll 6
+    for (int direction = 0; direction < HX_DIRECTIONS; direction++)
+        ways |= (uint32_t)(search_label(search, from + step[direction]) < label) << direction;
+    for (uint32_t rest = ways; rest; rest &= rest - 1) {
+        int direction = __builtin_ctz(rest);
+        hx_cell cell = from + step[direction];
+        uint32_t entry = field_entry(&search->field, cell);
+        int32_t cost = spent + entry_cost(entry);
+        uint32_t before = search_extend(search, search_label(search, cell), entry, (uint32_t)cost);
+        ways ^= (uint32_t)((cost > search->move) | (before != label)) << direction;
+    }
+    return ways;
 }
 
 /* No walk from the walker to this cell, which it can enter, costs less. */

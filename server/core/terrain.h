@@ -15,7 +15,8 @@ enum {
     ENTRY_OPAQUE = 0x800,
     ENTRY_ZONE = 0x1000, /* entering ends the walk */
     ENTRY_ALLY = 0x2000, /* may be crossed but not stopped on */
-    ENTRY_GOAL = 0x4000,
+    ENTRY_BESIDE_ALLY = 0x4000,
+    ENTRY_GOAL = 0x8000,
 };
 
 static inline int32_t entry_cost(uint32_t entry)
