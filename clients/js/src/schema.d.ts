@@ -1860,9 +1860,12 @@ export interface operations {
             query?: {
                 /** @description A unit whose range to draw. */
                 range?: components["schemas"]["Name"];
-                /** @description A unit whose plan to draw. */
+                /** @description A unit whose plan to draw, with the next four parameters as for a plan. */
                 plan?: components["schemas"]["Name"];
+                to?: components["schemas"]["CellText"];
+                target?: components["schemas"]["Name"];
                 strategy?: components["schemas"]["Strategy"];
+                seed?: components["schemas"]["Seed"];
                 /** @description What to write in each cell. */
                 labels?: "axial" | "offset" | "ids" | "none";
                 /** @description The same as `labels=ids`. */
