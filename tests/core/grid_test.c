@@ -169,6 +169,7 @@ TEST(a_map_has_a_layout_and_a_box_within_the_limit)
     expect_map((hx_map_def){HX_LAYOUT_COUNT, scene_terrains, 1, tiles, 1}, HX_INVALID, "layout",
                -1);
     expect_map((hx_map_def){HX_ODD_R, scene_terrains, 1, tiles, 0}, HX_INVALID, "tiles", -1);
+    expect_map((hx_map_def){HX_ODD_R, scene_terrains, 0, tiles, 1}, HX_INVALID, "terrains", -1);
     hx_map_def def = {HX_ODD_R, scene_terrains, 1, tiles, 2};
     expect_map(def, HX_OVER_LIMIT, "tiles", -1);
     tiles[1].at = HEX(-HX_MAX_SIDE / 2, HX_MAX_SIDE);

@@ -210,11 +210,27 @@ TEST(the_longest_plan_fits_the_budget)
     hx_battle_free(battle);
 }
 
-/* A scratch tells one query's marks from the last one's by counters, which these make wrap. */
-TEST(answers_stay_the_same_over_many_queries_on_the_largest_map)
+/* A scratch tells one query's marks from an earlier one's by counters. These two make them wrap. */
+
+TEST(a_range_is_the_same_after_65536_others)
 {
-    static page first;
-    static page again;
+    scene s;
+    begin_open(&s, 6);
+    scene_add(&s, "watched", "blue", HEX(0, -4));
+    scene_add(&s, "busy", "blue", HEX(0, 4))->move = 1;
+    hx_battle *battle = scene_finish(&s);
+    for (int others = 65533; others <= 65537; others++) {
+        hx_range range;
+        EXPECT_EQUAL(hx_query_range(battle, scratch(), 0, &range), HX_OK);
+        EXPECT_EQUAL(range.count, 19);
+        for (int i = 0; i < others; i++)
+            EXPECT_EQUAL(hx_query_range(battle, scratch(), 1, &range), HX_OK);
+    }
+    hx_battle_free(battle);
+}
+
+TEST(danger_stays_the_same_over_many_queries_on_the_largest_map)
+{
     char *rows = scene_rows(HX_MAX_SIDE, HX_MAX_SIDE, '.');
     scene s;
     begin(&s, rows);
@@ -222,12 +238,10 @@ TEST(answers_stay_the_same_over_many_queries_on_the_largest_map)
     scene_add(&s, "slow", "blue", HEX(9, 0))->speed = 1;
     scene_add(&s, "fast", "red", HEX(0, 0))->move = 1;
     hx_battle *battle = scene_finish(&s);
-    for (uint64_t seed = 0; seed < 4; seed++) {
-        ask(&first, battle, scratch(), ASK_DANGER, (dice){seed});
-        for (int i = 0; i < 2500; i++) {
-            ask(&again, battle, scratch(), ASK_DANGER, (dice){seed});
-            EXPECT_TEXT(again.text, first.text);
-        }
+    for (int i = 0; i < 1200; i++) {
+        hx_pairs danger;
+        EXPECT_EQUAL(hx_query_danger(battle, scratch(), 0, &danger), HX_OK);
+        EXPECT_EQUAL(danger.count, 6);
     }
     hx_battle_free(battle);
 }

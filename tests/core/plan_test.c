@@ -2,6 +2,7 @@
 #include "answers.h"
 #include "helpers.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static page shown;
@@ -163,6 +164,51 @@ TEST_EACH(random_plans_match_the_twin, COUNT_OF(shapes))
         hx_battle_free(battle);
     }
     EXPECT(seen[HX_PLAN_REACHABLE] && seen[HX_PLAN_BLOCKED] && seen[HX_PLAN_NO_ROUTE]);
+}
+
+/* Tells the sides of a straight band through (0,0) apart: the band is where this is 0. */
+static int side_of(hx_hex hex, int direction, int32_t width)
+{
+    for (int turn = 0; turn < direction; turn++)
+        hex = HEX(-hex.r, hex.q + hex.r);
+    return (hex.q > width) - (hex.q < -width);
+}
+
+TEST(with_an_army_behind_a_wall_a_unit_goes_nearest_to_any_of_it)
+{
+    enum { SIDE = 19, FOES = 40 };
+    for (int seed = 0; seed < runner_rounds(72); seed++) {
+        runner_note("seed %d", seed);
+        dice d = {(uint64_t)seed};
+        hx_layout layout = (hx_layout)(seed % HX_LAYOUT_COUNT);
+        hx_hex sides[2][SIDE * SIDE];
+        int32_t counts[2] = {0, 0};
+        char *rows = scene_rows(SIDE, SIDE, ' ');
+        for (int32_t i = 0; i < SIDE * SIDE; i++) {
+            hx_hex hex = hx_hex_from_offset(layout, (hx_offset){i % SIDE - 9, i / SIDE - 9});
+            int side = side_of(hex, seed / HX_LAYOUT_COUNT % HX_DIRECTIONS, dice_between(&d, 1, 3));
+            if (side) {
+                rows[i + i / SIDE] = '.';
+                sides[side > 0][counts[side > 0]++] = hex;
+            }
+        }
+        scene s;
+        scene_begin(&s, layout, (hx_offset){-9, -9}, rows);
+        free(rows);
+        char ids[FOES][16];
+        scene_add(&s, "walker", "blue", sides[0][dice_between(&d, 0, counts[0] - 1)]);
+        for (int32_t i = 0; i < FOES; i++) {
+            hx_hex *drawn = &sides[1][dice_between(&d, 0, --counts[1])];
+            snprintf(ids[i], sizeof *ids, "u%d", i);
+            scene_add(&s, ids[i], "red", *drawn);
+            *drawn = sides[1][counts[1]];
+        }
+        hx_battle *battle = scene_finish(&s);
+        twins t = twins_of(battle, scratch());
+        EXPECT_EQUAL(agree_on_plan(&t, 0, (hx_plan_def){0}).outlook, HX_PLAN_NO_ROUTE);
+        twins_free(&t);
+        hx_battle_free(battle);
+    }
 }
 
 static void wait_for_turn(hx_battle *battle, int32_t unit)

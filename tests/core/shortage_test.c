@@ -20,14 +20,17 @@ TEST(creation_survives_each_failed_allocation)
     naive_world world = naive_world_of(model);
     hx_tile_def *tiles = zeroed((size_t)world.tile_count, sizeof *tiles);
     hx_unit_def *units = zeroed((size_t)world.unit_count, sizeof *units);
-    for (int32_t i = 0; i < world.tile_count; i++)
+    hx_terrain_change *changes = zeroed((size_t)world.tile_count, sizeof *changes);
+    for (int32_t i = 0; i < world.tile_count; i++) {
         tiles[i].at = world.tiles[i].hex;
+        changes[i] = (hx_terrain_change){world.tiles[i].terrain, world.tiles[i].cell};
+    }
     for (int32_t i = 0; i < world.unit_count; i++)
         units[i] = world.units[i].def;
     hx_map_def map_def = {hx_map_describe(world.map)->layout, scene_terrains, SCENE_TERRAIN_COUNT,
                           tiles, world.tile_count};
-    hx_terrain_change change = {2, world.tiles[0].cell};
-    hx_battle_def def = {world.rules, 0, units, world.unit_count, &change, 1, NULL, NULL};
+    hx_battle_def def = {world.rules,      0,    units, world.unit_count, changes,
+                         world.tile_count, NULL, NULL};
 
     long n = 0;
     for (bool failed = true; failed; n++) {
@@ -51,6 +54,7 @@ TEST(creation_survives_each_failed_allocation)
     EXPECT(n > 4);
     free(units);
     free(tiles);
+    free(changes);
     naive_world_free(&world);
     hx_battle_free(model);
 }
