@@ -52,9 +52,8 @@ static bool resolve(const char *host, int port, union address *address)
     }
     /* Of a name with both kinds of address, every client can reach the IPv4 one. */
     const struct addrinfo *chosen = found;
-    while (chosen && chosen->ai_family != AF_INET)
+    while (chosen->ai_family != AF_INET && chosen->ai_next)
         chosen = chosen->ai_next;
-    chosen = chosen ? chosen : found;
     memcpy(address, chosen->ai_addr, chosen->ai_addrlen);
     freeaddrinfo(found);
     return true;
