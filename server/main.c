@@ -14,6 +14,7 @@
 #include <stdlib.h>
 #include <sys/signalfd.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 struct daemon {
@@ -101,12 +102,22 @@ static void announce(const struct daemon *daemon)
     fflush(stdout);
 }
 
-/* A second signal then ends the process at once. */
-static void let_signals_through(int stop, const sigset_t *signals)
+static volatile time_t stop_began;
+
+/* Not for a signal on the heels of the first: make and timeout pass on one that we also get. */
+static void give_up_stopping(int number)
 {
-    struct signalfd_siginfo first;
-    if (read(stop, &first, sizeof first) > 0)
-        pthread_sigmask(SIG_UNBLOCK, signals, NULL);
+    if (time(NULL) > stop_began + 1)
+        _exit(128 + number);
+}
+
+static void let_signals_through(const sigset_t *signals)
+{
+    stop_began = time(NULL);
+    struct sigaction action = {.sa_handler = give_up_stopping, .sa_flags = SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    pthread_sigmask(SIG_UNBLOCK, signals, NULL);
 }
 
 static bool serve(struct daemon *daemon, int stop, const sigset_t *signals)
@@ -121,7 +132,7 @@ static bool serve(struct daemon *daemon, int stop, const sigset_t *signals)
     if (started) {
         announce(daemon);
         http_serve(server, daemon->listener, stop);
-        let_signals_through(stop, signals);
+        let_signals_through(signals);
     } else {
         warn("cannot start %d threads", options->http.threads);
     }

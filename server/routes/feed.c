@@ -119,7 +119,7 @@ store_status feed_open(route_call *call, int64_t since, struct feed **opened)
     *feed = (struct feed){
         .router = call->router,
         .watch = {.committed = hear_commit, .deleted = hear_deletion, .context = feed},
-        .fetch = {.run = fetch, .context = feed},
+        .fetch = {.run = fetch, .context = feed, .battle_id = feed->battle_id},
         .queued = since,
     };
     memcpy(feed->battle_id, call->battle_id, sizeof feed->battle_id);

@@ -93,7 +93,8 @@ static bool read_since(const route_call *call, int64_t version, int64_t *since,
     bool resumes = last && *last;
     if (resumes && last[strspn(last, "0123456789")])
         return problem_set(problem, PROBLEM_BAD_REQUEST,
-                           "Last-Event-ID must be the id of a message, which is a version.");
+                           "Last-Event-ID must be the id of a message, which is a version.") ||
+               problem_in_parameter(problem, "Last-Event-ID");
     if (resumes)
         *since = strtoll(last, NULL, 10);
     if (*since <= version)
@@ -102,7 +103,7 @@ static bool read_since(const route_call *call, int64_t version, int64_t *since,
                 "The battle is only at version %" PRId64 ", so no stream can start after %" PRId64
                 ". Read its state again.",
                 version, *since);
-    return problem_in_parameter(problem, resumes ? NULL : "since");
+    return problem_in_parameter(problem, resumes ? "Last-Event-ID" : "since");
 }
 
 route_step route_events(route_call *call)

@@ -1,11 +1,16 @@
 #include "routes/lanes.h"
 
+#include "store/store.h"
+
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
+#include <time.h>
 #include <unistd.h>
 
 #define WAITING_THREADS 4
+#define REST_SECONDS 10
 /* Low enough to lose the CPU to a small request, high enough to finish on a saturated machine. */
 #define HEAVY_NICENESS 10
 
@@ -13,17 +18,19 @@ struct runner {
     struct pool *pool;
     pthread_t thread;
     hx_scratch *scratch;
+    bool busy;
+    char battle_id[STORE_ID_LENGTH + 1]; /* a copy: a job may be gone before its run returns */
 };
 
 struct pool {
     route_lane lane;
     pthread_mutex_t lock;
     pthread_cond_t stirred;
-    STAILQ_HEAD(, job) jobs;
+    TAILQ_HEAD(, job) jobs;
     size_t queued;
     bool stopping;
     struct runner *runners;
-    int runner_count;
+    int runner_count, busy;
 };
 
 struct lanes {
@@ -35,15 +42,66 @@ static struct pool *pool_of(struct lanes *lanes, route_lane lane)
     return lane == LANE_HEAVY ? &lanes->heavy : &lanes->waiting;
 }
 
-static struct job *next_job(struct pool *pool)
+static bool may_start(const struct pool *pool, const struct job *job)
 {
-    pthread_mutex_lock(&pool->lock);
-    while (!pool->queued && !pool->stopping)
-        pthread_cond_wait(&pool->stirred, &pool->lock);
-    struct job *job = STAILQ_FIRST(&pool->jobs);
+    if (pool->busy < pool->runner_count - 1)
+        return true;
+    for (int i = 0; i < pool->runner_count; i++) {
+        const struct runner *runner = &pool->runners[i];
+        if (runner->busy && strcmp(runner->battle_id, job->battle_id) == 0)
+            return false;
+    }
+    return true;
+}
+
+static struct job *take_job(struct runner *runner)
+{
+    struct pool *pool = runner->pool;
+    struct job *job = TAILQ_FIRST(&pool->jobs);
+    while (job && !may_start(pool, job))
+        job = TAILQ_NEXT(job, link);
     if (job) {
-        STAILQ_REMOVE_HEAD(&pool->jobs, link);
+        TAILQ_REMOVE(&pool->jobs, job, link);
         pool->queued--;
+        pool->busy++;
+        runner->busy = true;
+        stpcpy(runner->battle_id, job->battle_id);
+    }
+    return job;
+}
+
+/* A scratch keeps the memory of the largest search it has made, which may be over 100 MiB. */
+static void renew_scratch(struct runner *runner)
+{
+    hx_scratch *fresh = hx_scratch_create();
+    if (fresh) {
+        hx_scratch_free(runner->scratch);
+        runner->scratch = fresh;
+    }
+}
+
+/* NULL when the pool is stopping and has nothing left for this thread. */
+static struct job *next_job(struct runner *runner)
+{
+    struct pool *pool = runner->pool;
+    struct timespec rested;
+    clock_gettime(CLOCK_MONOTONIC, &rested);
+    rested.tv_sec += REST_SECONDS;
+
+    pthread_mutex_lock(&pool->lock);
+    bool has_worked = runner->busy;
+    pool->busy -= runner->busy;
+    runner->busy = false;
+    struct job *job;
+    while (!(job = take_job(runner)) && !pool->stopping) {
+        if (!has_worked) {
+            pthread_cond_wait(&pool->stirred, &pool->lock);
+        } else if (pthread_cond_clockwait(&pool->stirred, &pool->lock, CLOCK_MONOTONIC, &rested)) {
+            has_worked = false;
+            pthread_mutex_unlock(&pool->lock);
+            renew_scratch(runner);
+            pthread_mutex_lock(&pool->lock);
+        }
     }
     pthread_mutex_unlock(&pool->lock);
     return job;
@@ -59,7 +117,7 @@ static void *run_jobs(void *context)
         id_t self = (id_t)gettid();
         setpriority(PRIO_PROCESS, self, getpriority(PRIO_PROCESS, self) + HEAVY_NICENESS);
     }
-    for (struct job *job; (job = next_job(pool));)
+    for (struct job *job; (job = next_job(runner));)
         job->run(job->context, pool->lane, runner->scratch);
     return NULL;
 }
@@ -69,7 +127,7 @@ static bool pool_start(struct pool *pool, route_lane lane, int threads)
     pool->lane = lane;
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->stirred, NULL);
-    STAILQ_INIT(&pool->jobs);
+    TAILQ_INIT(&pool->jobs);
     pool->runners = calloc(threads, sizeof *pool->runners);
     while (pool->runners && pool->runner_count < threads) {
         struct runner *runner = &pool->runners[pool->runner_count];
@@ -99,13 +157,13 @@ static void pool_stop(struct pool *pool)
     pthread_mutex_destroy(&pool->lock);
 }
 
-struct lanes *lanes_start(int heavy_threads)
+struct lanes *lanes_start(int cpus)
 {
     struct lanes *lanes = calloc(1, sizeof *lanes);
     if (!lanes)
         return NULL;
     bool waiting = pool_start(&lanes->waiting, LANE_WAITING, WAITING_THREADS);
-    bool heavy = pool_start(&lanes->heavy, LANE_HEAVY, heavy_threads);
+    bool heavy = pool_start(&lanes->heavy, LANE_HEAVY, cpus + 1);
     if (waiting && heavy)
         return lanes;
     lanes_stop(lanes);
@@ -125,10 +183,12 @@ void lanes_submit(struct lanes *lanes, route_lane lane, struct job *job)
 {
     struct pool *pool = pool_of(lanes, lane);
     pthread_mutex_lock(&pool->lock);
-    STAILQ_INSERT_TAIL(&pool->jobs, job, link);
+    TAILQ_INSERT_TAIL(&pool->jobs, job, link);
     pool->queued++;
+    bool is_due = may_start(pool, job);
     pthread_mutex_unlock(&pool->lock);
-    pthread_cond_signal(&pool->stirred);
+    if (is_due)
+        pthread_cond_signal(&pool->stirred);
 }
 
 size_t lanes_queued(struct lanes *lanes, route_lane lane)

@@ -16,12 +16,15 @@ typedef enum {
 struct job {
     void (*run)(void *context, route_lane lane, hx_scratch *scratch);
     void *context;
-    STAILQ_ENTRY(job) link;
+    /* A pool keeps its last thread for a battle it is not working on, so that one battle's jobs
+     * cannot hold up all the others. */
+    const char *battle_id;
+    TAILQ_ENTRY(job) link;
 };
 
 struct lanes;
 
-struct lanes *lanes_start(int heavy_threads); /* NULL on failure */
+struct lanes *lanes_start(int cpus); /* NULL on failure */
 /* Runs the jobs still queued, which may not submit others, then ends the threads. Takes NULL. */
 void lanes_stop(struct lanes *lanes);
 

@@ -232,6 +232,6 @@ void router_begin(struct router *router, route_call *call, void (*wake)(route_ca
     call->stored = (store_call){.store = router->store, .wake = wake_caller, .context = call};
     call->wake = wake;
     call->done = false;
-    call->job = (struct job){.run = run_in_pool, .context = call};
+    call->job = (struct job){.run = run_in_pool, .context = call, .battle_id = call->battle_id};
     reset_reply(&call->reply);
 }

@@ -96,7 +96,8 @@ test('a body whose end is in doubt is refused, and nothing after it is run', asy
     head(ACT, length, 'Host: localhost') + TURN,
   ]) {
     const wire = await open(daemon, request + head(ACT, length) + TURN);
-    assert.deepEqual(statuses(await wire.closed), [400], request);
+    // From 1.0 the library refuses an unknown coding itself, with 501.
+    assert.match(statuses(await wire.closed).join(), /^(400|501)$/, request);
   }
   assert.equal((await battle.read()).version, version);
 });

@@ -111,6 +111,8 @@ for (const signal of ['SIGINT', 'SIGTERM']) {
     const half = head(`POST ${battle.path}/actions`, 'Content-Length: 100') + '{';
     const wires = [await open(daemon), await open(daemon, half)];
     const stream = await daemon.stream(`${battle.path}/events`);
+    // Twice, as when a wrapper passes on a signal that the whole process group got.
+    process.kill(daemon.pid, signal);
     await daemon.stop(signal);
     assert.equal(await stream.next(), null);
     for (const { closed } of wires) assert.equal(await closed, '');

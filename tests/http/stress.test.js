@@ -133,24 +133,27 @@ test('a low limit on open files lowers the connection limit, and is said', async
 });
 
 test('a client that plans on a huge map keeps no request from its answer', async (t) => {
+  const PLANNERS = 12;
   const daemon = await start(t, '--threads', '1');
-  const huge = await daemon.create(wire.wideSetup(sized(256, 1024)));
-  const battle = await daemon.create(example('skirmish'));
+  const huge = await daemon.create(wire.wideSetup(sized(300, 1024)));
+  const middling = await daemon.create(wire.wideSetup(100));
+  const small = await daemon.create(example('skirmish'));
   let [planning, planned] = [true, 0];
-  const planners = Array.from({ length: 6 }, async () => {
+  const planners = Array.from({ length: PLANNERS }, async () => {
     for (; planning; planned++) {
       assert.equal((await huge.read('units/near/plan', { check: false })).reason, 'no_route');
     }
   });
 
-  // Were plans run on the one HTTP thread, no request could get in between two queued ones.
-  let rounds = 0;
+  // A request that waited in line would see nearly every planner answered before it.
+  let overtaken = 0;
   await until(async () => {
+    await until(async () => (await metric(daemon, 'queued_heavy')) >= PLANNERS - 2);
     const before = planned;
-    await battle.act(END_TURN);
+    await small.act(END_TURN);
     await huge.read('units/near/range');
-    const overtook = planned - before < 2 && (await metric(daemon, 'queued_heavy')) > 0;
-    return overtook && ++rounds === sized(3, 300);
+    await middling.read('units/near/plan');
+    return planned - before < PLANNERS / 2 && ++overtaken === sized(3, 100);
   });
   planning = false;
   await Promise.all(planners);
