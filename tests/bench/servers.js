@@ -89,7 +89,7 @@ const USUAL_LOAD = { connections: 64, seconds: 0.4, wrapper: CLIENT_CORE };
 /** Runs wrk on the other core. Any error fails the row. */
 export async function load({ url }, requests, options) {
   const totals = await runWrk({ ...USUAL_LOAD, url, requests, ...options });
-  assert(totals.requests > 0, `${requests[0].path} was never answered`);
+  assert(totals.requests > 0, `${requests[0].path} was not answered in time; is the machine busy?`);
   assert.equal(totals.refused + totals.lost, 0, `errors from ${requests[0].path}`);
   return totals;
 }

@@ -21,7 +21,7 @@ const std::map<std::string, Maker> PEERS{
     {"nested", make_nested_search},    {"none", nullptr}};
 
 // How long, in microseconds, a battle is given to build search tables before it is timed.
-constexpr double WARM_UP = 300000;
+constexpr double WARM_UP = 1e6;
 // Moving units may change a battle's bytes a little; tables add more than this for each cell.
 constexpr size_t LEAST_TABLE_BYTES = 1;
 
@@ -70,7 +70,7 @@ class Race
         if (!make_peer)
             return;
         peer = make_peer(field);
-        if (has_tables(ours))
+        if (table_bytes)
             cold = std::make_unique<Ours>(field, work);
         // A flood counts no turns.
         if (work == Work::turns && make_peer != make_nested_search)
@@ -107,8 +107,7 @@ class Race
         print_list("cold", cold_times);
         std::printf("\"cells\":%zu,\"bytes\":%zu,\"tableBytes\":%zu,\"tableTime\":%.1f,"
                     "\"plansBefore\":%d}\n",
-                    field.tiles.size(), first_bytes,
-                    has_tables(ours) ? ours.bytes() - first_bytes : 0, table_time, plans_before);
+                    field.tiles.size(), first_bytes, table_bytes, table_time, plans_before);
     }
 
   private:
@@ -130,6 +129,7 @@ class Race
             spent += table_time;
             plans_before += !has_tables(ours);
         }
+        table_bytes = has_tables(ours) ? ours.bytes() - first_bytes : 0;
     }
 
     // The same queries on a battle that is rebuilt whenever it has made tables.
@@ -156,7 +156,7 @@ class Race
     std::unique_ptr<Ours> cold;
     std::unique_ptr<Contender> peer, referee;
     std::vector<double> our_times, peer_times, cold_times;
-    size_t first_bytes;
+    size_t first_bytes, table_bytes = 0;
     double table_time = 0;
     int plans_before = 0;
 };

@@ -24,6 +24,8 @@ const busy = {
     const plans = freePlaces(seededDice(2), map.rows, 100).flatMap((place) =>
       perUnit([huge], `plan?to=${cellText(toAxial(place))}`),
     );
+    // The first plans grow the scratch and build the search tables.
+    for (const { path } of plans.slice(0, 60)) await server.get(path, { status: 200 });
     // Paced, so that the small queries leave the planner its share of the core.
     const pace = { connections: 16, pause: 1, seconds: 1 };
     const p99 = async () => (await load(server, perUnit([small], 'range'), pace)).p99;
