@@ -3,3 +3,5 @@ TEST_PACKAGES += zstd=zstd
 
 test-import: build/asan/hexturn | test-packages
 	$(call node_test,tests/import)
+
+tiled_FUZZ_SOURCES := $(wildcard server/import/*.c)

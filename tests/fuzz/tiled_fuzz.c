@@ -1,0 +1,52 @@
+/* Tiled maps. An input is up to four files with form feeds between them: the map, the tileset and
+ * the template that it may name, and a legend. No real file is read. */
+#include "fuzz/harness.h"
+#include "import/convert.h"
+#include "json/setup.h"
+
+#include <stdlib.h>
+
+enum { MAP, TILESET, TEMPLATE, LEGEND, FILE_COUNT };
+
+static struct {
+    const uint8_t *bytes;
+    size_t size;
+} files[FILE_COUNT];
+
+static char *read_part(const char *path, bool named, size_t limit, size_t *size, const char **why)
+{
+    (void)limit;
+    int part = strcmp(path, "map") == 0 ? MAP : LEGEND;
+    if (named)
+        part = strstr(path, ".tx") ? TEMPLATE : TILESET;
+    *why = "there is no such part";
+    if (!files[part].bytes)
+        return NULL;
+    *size = files[part].size;
+    return memcpy(import_need(malloc(*size ? *size : 1)), files[part].bytes, *size);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    const uint8_t *end = data + size;
+    for (int part = 0; part < FILE_COUNT; part++) {
+        const uint8_t *stop = data ? memchr(data, '\f', end - data) : NULL;
+        files[part].bytes = data;
+        files[part].size = data ? (stop ? stop : end) - data : 0;
+        data = stop ? stop + 1 : NULL;
+    }
+
+    struct buffer setup = {0};
+    struct buffer report = {0};
+    if (import_convert(read_part, "map", files[LEGEND].bytes ? "legend" : NULL, &setup, &report)) {
+        struct problem problem;
+        struct setup_source source = {.text = setup.bytes, .length = setup.length, .id = "fuzz"};
+        hx_battle *battle = setup_read(&source, harness_scratch(false), &problem);
+        REQUIRE(battle && hx_battle_is_sound(battle));
+        hx_battle_free(battle);
+    }
+    REQUIRE(report.length > 0 && !memchr(report.bytes, '\x1b', report.length));
+    buffer_free(&setup);
+    buffer_free(&report);
+    return 0;
+}
