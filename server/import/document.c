@@ -77,7 +77,7 @@ const char *import_text(import_job *job, const cJSON *node, const char *name, co
 {
     const cJSON *member = document_member(node, name);
     const char *text = cJSON_GetStringValue(member);
-    if (member && !text)
+    if (member && !text && !cJSON_IsNull(member))
         import_fail(job, "\"%s\" must be text", name);
     return text && *text ? text : fallback;
 }
@@ -119,9 +119,19 @@ int64_t import_whole(import_job *job, const cJSON *node, const char *name, int64
     return fallback < least ? least : fallback;
 }
 
+/* A stray space cannot be seen in Tiled, yet would make another terrain or a hostile team. */
+static const char *trimmed(import_job *job, const char *text)
+{
+    text += strspn(text, " ");
+    int length = (int)strlen(text);
+    while (length && text[length - 1] == ' ')
+        length--;
+    return !length ? NULL : text[length] ? import_format(job, "%.*s", length, text) : text;
+}
+
 const char *import_class(import_job *job, const cJSON *node)
 {
-    return import_text(job, node, "class", import_text(job, node, "type", NULL));
+    return trimmed(job, import_text(job, node, "class", import_text(job, node, "type", "")));
 }
 
 const cJSON *import_property(import_job *job, const cJSON *node, const char *name)
@@ -140,7 +150,7 @@ const char *import_property_text(import_job *job, const cJSON *property)
         return import_format(job, "%.15g", value->valuedouble);
     if (cJSON_IsBool(value))
         return cJSON_IsTrue(value) ? "true" : "false";
-    return cJSON_IsString(value) && *value->valuestring ? value->valuestring : NULL;
+    return cJSON_IsString(value) ? trimmed(job, value->valuestring) : NULL;
 }
 
 cJSON *import_property_value(import_job *job, const cJSON *property, bool guess)

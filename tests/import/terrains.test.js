@@ -29,7 +29,7 @@ test('a terrain is named by type, class or GID, and takes its properties', async
 });
 
 test('tiles of a class are one terrain unless they differ', async () => {
-  const tiles = [tile(0, 'hill', { cost: 2 }), tile(1, 'hill', { cost: 2 }), tile(2, 'hill')];
+  const tiles = [tile(0, 'hill', { cost: 2 }), tile(1, ' hill ', { cost: 2 }), tile(2, 'hill')];
   const result = await imported(row([1, 2, 3], tiles));
   assert.deepEqual(keys(result), [['hill', 'hill', '3']]);
   assert.deepEqual(result.terrain, { hill: terrain('hill', { cost: 2 }), 3: terrain('hill') });

@@ -136,7 +136,7 @@ test('properties become fields, and the rest become data', async () => {
     power: 2,
   };
   const data = { motto: 'a "b"\n<c>', level: 3, code: '007', gear: { shield: true } };
-  const values = { ...fields, ...data, team: 2, HP: '12', movement: 'flying', reach: 3 };
+  const values = { ...fields, ...data, team: 2, HP: '12', movement: 'flying ', reach: 3 };
   const { units } = await imported(withObjects([unit(1, { name: 'Åsa' }, values)]));
   const at = { col: 0, row: 0 };
   assert.deepEqual(units, [
