@@ -88,8 +88,8 @@ async function checkLibrary(prefix, compiler) {
 async function checkManual(prefix) {
   const program = join(prefix, 'bin/hexturn');
   const page = join(prefix, 'share/man/man1/hexturn.1');
-  const env = { LC_ALL: 'C', MANWIDTH: '1000' };
-  const manual = await run('sh', ['-c', 'man --warnings -l "$1" 2>&1', 'sh', page], { env });
+  const render = 'groff -man -ww -Tascii -P-cbou -rLL=1000n "$1" 2>&1';
+  const manual = await run('sh', ['-c', render, 'sh', page]);
   assert.doesNotMatch(manual, /warning|@[A-Z]+@/);
   const help = (await run(program, ['--help'])) + (await run(program, ['import', '--help']));
   const flags = (text) => new Set(text.match(/--[a-z-]+/g));
