@@ -16,7 +16,7 @@ static void wait_for_turn(forecast *next)
     next->pace.left -= wait * next->pace.rate;
 }
 
-static forecast first_turn(const hx_battle *battle, int32_t unit, int32_t weight)
+static inline forecast first_turn(const hx_battle *battle, int32_t unit, int32_t weight)
 {
     forecast next = {.pace = unit == battle->progress.active ? hx_clock_after_turn(battle, weight)
                                                              : pace_of(&battle->members[unit])};
@@ -24,7 +24,7 @@ static forecast first_turn(const hx_battle *battle, int32_t unit, int32_t weight
     return next;
 }
 
-static void take_turn(const hx_battle *battle, int32_t unit, forecast *next)
+static inline void take_turn(const hx_battle *battle, int32_t unit, forecast *next)
 {
     pace_end_turn(&next->pace, &battle->rules, battle_def(battle, unit), 100, true);
     wait_for_turn(next);
@@ -37,6 +37,33 @@ _Static_assert(HX_MAX_UNITS <= 1 << UNIT_BITS, "a unit fits a turn's key");
 static uint64_t turn_key(int64_t time, int32_t unit)
 {
     return (uint64_t)time << UNIT_BITS | (uint64_t)unit;
+}
+
+static int32_t key_unit(uint64_t key)
+{
+    return (int32_t)(key % (1U << UNIT_BITS));
+}
+
+/* Drops keys that cannot be among the `wanted` least, and returns how many are left. Each of
+ * `wanted` groups has a least key, so that many are within the greatest of those. */
+static uint32_t drop_late(uint64_t *keys, uint32_t count, uint32_t wanted)
+{
+    uint32_t group = count / wanted;
+    if (group < 4)
+        return count;
+    uint64_t bound = 0;
+    for (const uint64_t *first = keys; first < keys + wanted * group; first += group) {
+        uint64_t least = *first;
+        for (uint32_t index = 1; index < group; index++)
+            least = first[index] < least ? first[index] : least;
+        bound = least > bound ? least : bound;
+    }
+    uint32_t kept = 0;
+    for (uint32_t index = 0; index < count; index++) {
+        keys[kept] = keys[index];
+        kept += keys[index] <= bound;
+    }
+    return kept;
 }
 
 hx_status hx_query_order(const hx_battle *battle, hx_scratch *scratch, int32_t n, int32_t weight,
@@ -55,15 +82,18 @@ hx_status hx_query_order(const hx_battle *battle, hx_scratch *scratch, int32_t n
     if (!turns || !heap || !next || !scratch_spend(scratch, (count + (uint32_t)n) / 2))
         return scratch->status;
 
-    for (int32_t unit = 0; unit < battle->count; unit++) {
-        next[unit] = first_turn(battle, unit, weight);
-        heap[unit] = turn_key(next[unit].time, unit);
-    }
+    int32_t active = battle->progress.active;
+    for (int32_t unit = 0; unit < battle->count; unit++)
+        heap[unit] = turn_key(hx_unit_wait(battle, unit), unit);
+    heap[active] = turn_key(first_turn(battle, active, weight).time, active);
+    count = drop_late(heap, count, (uint32_t)n);
+    for (uint32_t index = 0; index < count; index++)
+        next[key_unit(heap[index])] = first_turn(battle, key_unit(heap[index]), weight);
     heap_make(heap, count);
     int64_t now = battle->progress.time;
-    turns[0] = (hx_turn){now, battle->progress.active};
+    turns[0] = (hx_turn){now, active};
     for (int32_t turn = 1; turn < n; turn++) {
-        int32_t unit = (int32_t)(heap[0] & ((1U << UNIT_BITS) - 1));
+        int32_t unit = key_unit(heap[0]);
         turns[turn] = (hx_turn){now + next[unit].time, unit};
         take_turn(battle, unit, &next[unit]);
         heap_sink(heap, count, 0, turn_key(next[unit].time, unit));

@@ -19,11 +19,11 @@ static inline hx_heading *stride(hx_heading *end, const hx_field *field, uint32_
     for (int blade = 0; blade < FAN; blade++) {
         hx_heading ahead = heading + (uint32_t)fan[blade];
         hx_cell cell = heading_cell(ahead);
-        uint32_t stop = entry_is_stop(field_entry(field, cell), points);
-        uint32_t note = notes[cell];
-        notes[cell] = note == seen ? seen : seen * stop;
+        uint32_t news =
+            (notes[cell] ^ seen) & -(uint32_t)entry_is_stop(field_entry(field, cell), points);
+        notes[cell] ^= news;
         *end = ahead;
-        end += stop & (note != seen);
+        end += news != 0;
     }
     return end;
 }

@@ -81,8 +81,8 @@ static inline uint32_t search_extend(const hx_search *search, uint32_t label, ui
     if (search->period == 0)
         return label + cost;
     uint32_t spare = search->period - 1 - (label + search->period - 1) % search->period;
-    bool new_turn = (cost > spare) | ((entry & ENTRY_ZONE) != 0);
-    return label + cost + (new_turn ? spare : 0);
+    uint32_t new_turn = -(uint32_t)(cost + (entry & ENTRY_ZONE) > spare);
+    return label + cost + (spare & new_turn);
 }
 
 /* The directions, as a mask, in which a stride that has cost `spent` so far on its way over `from`
