@@ -73,14 +73,6 @@ void buffer_format(struct buffer *out, const char *format, ...)
     out->length += length;
 }
 
-void buffer_integer(struct buffer *out, const char *before, int64_t value)
-{
-    size_t length = strlen(before);
-    char *to = buffer_reserve(out, length + PUT_INTEGER_ROOM);
-    if (to)
-        buffer_commit(out, put_integer(mempcpy(to, before, length), value));
-}
-
 void buffer_nonzero(struct buffer *out, const char *before, int64_t value)
 {
     if (value)
@@ -89,41 +81,30 @@ void buffer_nonzero(struct buffer *out, const char *before, int64_t value)
         buffer_string(out, before, NULL);
 }
 
-void buffer_boolean(struct buffer *out, const char *before, bool value)
-{
-    buffer_text(out, before);
-    buffer_text(out, value ? "true" : "false");
-}
-
 char *put_string(char *to, const char *text)
 {
     *to++ = '"';
-    for (; *text; text++) {
-        unsigned char byte = (unsigned char)*text;
-        if (byte < ' ' || byte == 0x7f) {
+    for (unsigned char byte; (byte = (unsigned char)*text); text++) {
+        if (byte >= ' ' && byte != '"' && byte != '\\' && byte != 0x7f) {
+            *to++ = (char)byte;
+        } else if (byte == '"' || byte == '\\') {
+            *to++ = '\\';
+            *to++ = (char)byte;
+        } else {
             to = PUT_TEXT(to, "\\u00");
             *to++ = (char)('0' + byte / 16);
             *to++ = "0123456789abcdef"[byte % 16];
-            continue;
         }
-        if (byte == '"' || byte == '\\')
-            *to++ = '\\';
-        *to++ = *text;
     }
     *to++ = '"';
     return to;
 }
 
-void buffer_string(struct buffer *out, const char *before, const char *text)
+void buffer_quote(struct buffer *out, const char *text)
 {
-    buffer_text(out, before);
-    if (!text) {
-        buffer_text(out, "null");
-        return;
-    }
-    char *to = buffer_reserve(out, PUT_STRING_ROOM(strlen(text)));
+    char *to = buffer_reserve(out, text ? PUT_STRING_ROOM(strlen(text)) : sizeof "null");
     if (to)
-        buffer_commit(out, put_string(to, text));
+        buffer_commit(out, text ? put_string(to, text) : PUT_TEXT(to, "null"));
 }
 
 const char *buffer_terminate(struct buffer *out)

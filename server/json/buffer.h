@@ -64,18 +64,21 @@ static inline void buffer_comma(struct buffer *out)
 void buffer_format(struct buffer *out, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
-/* Each of these appends `before` as it is, such as ",\"hp\":", and then a JSON value. */
-void buffer_integer(struct buffer *out, const char *before, int64_t value);
-void buffer_nonzero(struct buffer *out, const char *before, int64_t value); /* 0 is null */
-void buffer_boolean(struct buffer *out, const char *before, bool value);
-void buffer_string(struct buffer *out, const char *before, const char *text); /* NULL is null */
+void buffer_quote(struct buffer *out, const char *text); /* a JSON string; NULL is null */
 
 /* The contents as a C string that lives until the next append; NULL if the buffer has failed. */
 const char *buffer_terminate(struct buffer *out);
 
 /* Those below write into reserved room, and return where they stopped. */
 
-#define PUT_TEXT(to, literal) ((char *)mempcpy(to, literal, sizeof(literal) - 1))
+/* Not mempcpy, which stays a call under -std=c11 where memcpy becomes a store or two. */
+static inline char *put_bytes(char *to, const void *bytes, size_t size)
+{
+    memcpy(to, bytes, size);
+    return to + size;
+}
+
+#define PUT_TEXT(to, literal) put_bytes(to, literal, sizeof(literal) - 1)
 
 /* Closes an array whose items were each followed by a comma. */
 static inline char *put_array_end(char *to)
@@ -107,5 +110,46 @@ static inline char *put_integer(char *to, int64_t value)
     memcpy(to, digits, sizeof *digits);
     return to + digits->length;
 }
+
+/* Short text that is written many times: rendered once, and then copied whole. */
+struct snippet {
+    char text[31];
+    uint8_t length;
+};
+
+/* It scribbles on sizeof *snippet bytes. */
+static inline char *put_snippet(char *to, const struct snippet *snippet)
+{
+    memcpy(to, snippet, sizeof *snippet);
+    return to + snippet->length;
+}
+
+/* Each of these appends `before` as it is, such as ",\"hp\":", and then a JSON value. They are
+ * inline so that the length of `before` is known when compiling. */
+
+static inline void buffer_integer(struct buffer *out, const char *before, int64_t value)
+{
+    size_t length = strlen(before);
+    char *to = buffer_reserve(out, length + PUT_INTEGER_ROOM);
+    if (to)
+        buffer_commit(out, put_integer(put_bytes(to, before, length), value));
+}
+
+static inline void buffer_boolean(struct buffer *out, const char *before, bool value)
+{
+    buffer_text(out, before);
+    if (value)
+        buffer_text(out, "true");
+    else
+        buffer_text(out, "false");
+}
+
+static inline void buffer_string(struct buffer *out, const char *before, const char *text)
+{
+    buffer_text(out, before);
+    buffer_quote(out, text);
+}
+
+void buffer_nonzero(struct buffer *out, const char *before, int64_t value); /* 0 is null */
 
 #endif

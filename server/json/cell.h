@@ -14,18 +14,23 @@ bool cell_find_tile(const hx_map *map, int64_t tile, hx_cell *cell, struct probl
 /* Room for an open cell with its id, and a few bytes of punctuation after it. */
 #define CELL_ROOM 64
 
-/* {"q":1,"r":-1 with no closing brace, into reserved room. */
+/* {"q":1,"r":-1 with no closing brace, into reserved room. A cell of a map fits a snippet. */
 static inline char *put_hex(char *to, hx_hex hex)
 {
     to = put_integer(PUT_TEXT(to, "{\"q\":"), hex.q);
     return put_integer(PUT_TEXT(to, ",\"r\":"), hex.r);
 }
 
-/* The same for a cell, with its tile id if `with_id`. */
+static inline char *put_tile(char *to, const hx_map *map, hx_cell cell)
+{
+    return put_integer(PUT_TEXT(to, ",\"id\":"), hx_cell_tile(map, cell));
+}
+
+/* An open cell, with its tile id if `with_id`. */
 static inline char *put_cell(char *to, const hx_map *map, hx_cell cell, bool with_id)
 {
     to = put_hex(to, hx_cell_hex(map, cell));
-    return with_id ? put_integer(PUT_TEXT(to, ",\"id\":"), hx_cell_tile(map, cell)) : to;
+    return with_id ? put_tile(to, map, cell) : to;
 }
 
 /* Appends `before` as it is, and then {"q", "r"}. */

@@ -5,7 +5,9 @@
 #include "json/work.h"
 
 #define DEFAULT_TURNS 10
-#define PAIR_BYTES 32 /* about what a unit with a cell or a time takes */
+#define BATCH_PAIRS 16 /* written for each test of room */
+#define PAIR_BYTES 16  /* about what a pair of a cell and a unit takes */
+#define TURN_BYTES 32
 
 bool answer_order(const struct query_call *call)
 {
@@ -21,7 +23,7 @@ bool answer_order(const struct query_call *call)
     if (!answer_read(call, fields, &given) ||
         !problem_check(call->problem, hx_query_order(call->battle, call->scratch, given.n,
                                                      given.weight, &order)) ||
-        !answer_open(call, (size_t)order.count * PAIR_BYTES))
+        !answer_open(call, (size_t)order.count * TURN_BYTES))
         return false;
 
     struct buffer *out = call->out;
@@ -61,6 +63,29 @@ bool answer_targets(const struct query_call *call)
     return true;
 }
 
+/* The ids written lately, since a few units attack a great many cells. */
+#define RECENT_IDS 64
+struct recent_ids {
+    int32_t units[RECENT_IDS]; /* each plus 1, so that 0 is none */
+    struct snippet ids[RECENT_IDS];
+};
+
+static inline char *put_id(char *to, struct recent_ids *recent, const hx_battle *battle,
+                           int32_t unit)
+{
+    size_t slot = (size_t)unit % RECENT_IDS;
+    struct snippet *id = &recent->ids[slot];
+    if (recent->units[slot] == unit + 1)
+        return put_snippet(to, id);
+    size_t length = (size_t)(put_string(to, unit_id(battle, unit)) - to);
+    if (length <= sizeof id->text) {
+        recent->units[slot] = unit + 1;
+        memcpy(id->text, to, length);
+        id->length = (uint8_t)length;
+    }
+    return to + length;
+}
+
 /* {"cells": [{"q", "r", "by"}]}, from pairs grouped by cell. */
 static bool write_attackers(const struct query_call *call, hx_pairs found)
 {
@@ -68,21 +93,27 @@ static bool write_attackers(const struct query_call *call, hx_pairs found)
     if (!answer_open(call, (size_t)found.count * PAIR_BYTES))
         return false;
     buffer_text(out, ",\"cells\":[");
-    for (int32_t i = 0; i < found.count; i++) {
+    struct recent_ids recent;
+    memset(recent.units, 0, sizeof recent.units);
+    for (int32_t i = 0; i < found.count;) {
         /* Long ids can make the reply many times what was charged for. */
         if (out->length > WORK_MAX_REPLY)
             return answer_afford(call, 0);
-        char *to = buffer_reserve(out, CELL_ROOM + PUT_STRING_ROOM(HX_MAX_NAME));
+        int32_t stop = found.count - i > BATCH_PAIRS ? i + BATCH_PAIRS : found.count;
+        char *to = buffer_reserve(out, BATCH_PAIRS * (CELL_ROOM + PUT_STRING_ROOM(HX_MAX_NAME)));
         if (!to)
             return problem_no_memory(call->problem);
-        hx_pair pair = found.pairs[i];
-        if (i && pair.cell == found.pairs[i - 1].cell) {
-            to = PUT_TEXT(to, ",");
-        } else {
-            to = i ? PUT_TEXT(to, "]},") : to;
-            to = PUT_TEXT(put_cell(to, call->map, pair.cell, false), ",\"by\":[");
+        for (; i < stop; i++) {
+            const hx_pair *pair = &found.pairs[i];
+            if (i == 0 || pair->cell != pair[-1].cell) {
+                to = i ? PUT_TEXT(to, "]},") : to;
+                to = PUT_TEXT(put_hex(to, hx_cell_hex(call->map, pair->cell)), ",\"by\":[");
+            } else {
+                to = PUT_TEXT(to, ",");
+            }
+            to = put_id(to, &recent, call->battle, pair->unit);
         }
-        buffer_commit(out, put_string(to, unit_id(call->battle, pair.unit)));
+        buffer_commit(out, to);
     }
     buffer_text(out, found.count ? "]}]}" : "]}");
     return true;

@@ -5,34 +5,64 @@
 #include "json/unit.h"
 
 #define MAX_WAYPOINTS 256
-/* The longest a cell of a range can be, and room for put_integer past its end. */
-#define REACHED_ROOM 112
+/* The longest a cell of a range can be. */
+#define REACHED_ROOM 104
 
 static const hx_unit_def *walker(const struct query_call *call)
 {
     return &hx_unit_get(call->battle, call->unit)->def;
 }
 
-/* The hottest loop of the server: no test for room, and no call. Returns how many it left out. */
-static inline int32_t put_reached(char **end, const hx_map *map, hx_range range, bool through,
-                                  bool with_ids)
+struct range_text {
+    const hx_map *map;
+    hx_range range;
+    struct snippet *hexes; /* {"q":1,"r":2 for each cell, for its own item and for each `from` */
+    bool with_ids;
+};
+
+static inline char *put_own_cell(char *to, const struct range_text *text, int32_t index)
 {
-    char *to = *end;
-    int32_t others = 0;
-    for (int32_t i = 1; i < range.count; i++) {
-        hx_reached reached = range.cells[i];
-        if (reached.through != through) {
-            others++;
+    to = put_snippet(to, &text->hexes[index]);
+    return text->with_ids ? put_tile(to, text->map, text->range.cells[index].cell) : to;
+}
+
+/* The hottest loop of the server: it neither tests for room nor calls anything. */
+static char *put_reached(char *to, struct range_text text, bool through)
+{
+    for (int32_t i = 1; i < text.range.count; i++) {
+        hx_reached reached = text.range.cells[i];
+        if (reached.through != through)
             continue;
-        }
-        hx_hex from = hx_cell_hex(map, range.cells[reached.from].cell);
-        to = put_cell(to, map, reached.cell, with_ids);
-        to = put_integer(PUT_TEXT(to, ",\"cost\":"), reached.cost);
-        to = put_hex(PUT_TEXT(to, ",\"from\":"), from);
+        to = put_integer(PUT_TEXT(put_own_cell(to, &text, i), ",\"cost\":"), reached.cost);
+        to = put_snippet(PUT_TEXT(to, ",\"from\":"), &text.hexes[reached.from]);
         to = reached.zoc ? PUT_TEXT(to, "},\"zoc\":true},") : PUT_TEXT(to, "}},");
     }
-    *end = put_array_end(to);
-    return others;
+    return put_array_end(to);
+}
+
+static bool write_range(const struct query_call *call, hx_range range, bool with_ids)
+{
+    size_t room = (size_t)(range.count + 1) * REACHED_ROOM;
+    if (!answer_open(call, room))
+        return false;
+    /* The snippets borrow room beyond the reply's, which saves an allocation. */
+    char *to = buffer_reserve(call->out, room + (size_t)range.count * sizeof(struct snippet));
+    if (!to)
+        return problem_no_memory(call->problem);
+    struct range_text text = {call->map, range, (struct snippet *)(to + room), with_ids};
+    bool crosses = false;
+    for (int32_t i = 0; i < range.count; i++) {
+        struct snippet *hex = &text.hexes[i];
+        crosses |= range.cells[i].through;
+        hex->length = put_hex(hex->text, hx_cell_hex(text.map, range.cells[i].cell)) - hex->text;
+    }
+
+    to = put_own_cell(PUT_TEXT(to, ",\"origin\":"), &text, 0);
+    to = put_reached(PUT_TEXT(to, "},\"cells\":["), text, false);
+    to = PUT_TEXT(to, ",\"through\":[");
+    to = crosses ? put_reached(to, text, true) : put_array_end(to);
+    buffer_commit(call->out, PUT_TEXT(to, "}"));
+    return true;
 }
 
 bool answer_range(const struct query_call *call)
@@ -40,25 +70,10 @@ bool answer_range(const struct query_call *call)
     bool ids = false;
     static const struct field fields[] = {{"ids", FIELD_BOOLEAN, .size = sizeof ids}, {0}};
     hx_range range;
-    if (!answer_read(call, fields, &ids) ||
-        !problem_check(call->problem,
-                       hx_query_range(call->battle, call->scratch, call->unit, &range)))
-        return false;
-    size_t room = (size_t)(range.count + 1) * REACHED_ROOM;
-    if (!answer_open(call, room))
-        return false;
-    char *to = buffer_reserve(call->out, room);
-    if (!to)
-        return problem_no_memory(call->problem);
-
-    to = put_cell(PUT_TEXT(to, ",\"origin\":"), call->map, range.cells[0].cell, ids);
-    to = PUT_TEXT(to, "},\"cells\":[");
-    int32_t crossed = put_reached(&to, call->map, range, false, ids);
-    to = PUT_TEXT(to, ",\"through\":[");
-    range.count = crossed ? range.count : 0;
-    put_reached(&to, call->map, range, true, ids);
-    buffer_commit(call->out, PUT_TEXT(to, "}"));
-    return true;
+    return answer_read(call, fields, &ids) &&
+           problem_check(call->problem,
+                         hx_query_range(call->battle, call->scratch, call->unit, &range)) &&
+           write_range(call, range, ids);
 }
 
 static bool read_waypoints(const struct query_call *call, const char *text, hx_cell *stops,
