@@ -1,8 +1,8 @@
-// The chart: how many times faster than each peer, on a logarithmic scale.
+// The chart: speed as a multiple of each peer's, on a logarithmic scale.
 import { figure } from './format.js';
 
 const WIDTH = 860;
-const [LEFT, RIGHT, TOP, ROW] = [270, 790, 76, 40];
+const [LEFT, RIGHT, TOP, ROW] = [270, 775, 76, 40];
 const TICKS = [0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000, 3000, 10000];
 
 const STYLE = `
@@ -35,6 +35,7 @@ function legend(y) {
     text(480, y, 'worst to best scene', 'quiet'),
     pointer(620, y - 8),
     text(630, y, 'target', 'quiet'),
+    text(WIDTH - 20, y, 'median', 'quiet', 'end'),
   ];
 }
 
@@ -45,7 +46,7 @@ export function chart(rows) {
   const x = (value) =>
     Math.round(LEFT + ((RIGHT - LEFT) * Math.log(value / least)) / Math.log(most / least));
   const bottom = TOP + rows.length * ROW;
-  const title = 'Times faster than each peer, measured side by side';
+  const title = 'Speed as a multiple of each peer’s, measured side by side';
 
   const grid = TICKS.filter((tick) => tick >= least && tick <= most).flatMap((tick) => [
     `<path d="M${x(tick)} ${TOP - 4}V${bottom}" class="grid"/>`,
@@ -60,7 +61,7 @@ export function chart(rows) {
       box(from, y + 4, to - from, 20, row.missed ? 'missed' : 'met'),
       row.count > 1 ? spread(x(row.least), x(row.most), y + 14) : [],
       pointer(x(row.bound), y + 25),
-      text(x(Math.max(1, row.most)) + 8, y + 19, `${figure(row.middle)}×`, 'value'),
+      text(WIDTH - 20, y + 19, `${figure(row.middle)}×`, 'value', 'end'),
     ].flat();
   });
   const parts = [

@@ -39,8 +39,8 @@ function summaryRecord({ key, work, against = '', line, count, missed, least, mo
   };
 }
 
-const tablesRecord = ({ label, tables }, section) => ({
-  scene: section === 'flood' ? label : `\`${section}\`, ${label}`,
+const tablesRecord = ({ tables }) => ({
+  scene: tables.scene,
   'plans before': figure(tables.plans),
   'the plan that builds them': amount(tables.time, 'ms'),
   'bytes a cell': figure(tables.bytes),
@@ -57,7 +57,9 @@ function machine() {
   const { dependencies } = JSON.parse(readFileSync(new URL('package.json', import.meta.url)));
   const boost = `echo BOOST_LIB_VERSION | c++ -x c++ -include boost/version.hpp -E -P - | tail -1`;
   const software = [
-    output('cc --version | head -1').replace(/ \(.*\)/, ''),
+    output('cc -v 2>&1')
+      .match(/\w+ version [\d.]+/)[0]
+      .replace(' version', ''),
     `Boost ${output(boost).replaceAll('"', '').replace('_', '.')}`,
     `Node ${process.versions.node}`,
     ...Object.entries(dependencies).map((pair) => pair.join(' ')),
@@ -68,16 +70,14 @@ function machine() {
 
 /** `sections` maps each section's name to its lines. Gives the summary. */
 export function writeReport(sections) {
-  const summary = summarise(Object.values(sections).flat());
-  const each = (make) => Object.entries(sections).map(([name, lines]) => make(name, lines));
-  const built = each((name, lines) =>
-    lines.filter((line) => line.tables).map((line) => tablesRecord(line, name)),
-  );
+  const lines = Object.values(sections).flat();
+  const summary = summarise(lines);
+  const own = Object.entries(sections).map(([name, held]) => [name, table(held.map(cellsOf))]);
   const blocks = {
-    ...Object.fromEntries(each((name, lines) => [name, table(lines.map(cellsOf))])),
+    ...Object.fromEntries(own),
     growth: table(sections.growth.map(growthRecord)),
     summary: table(summary.map(summaryRecord)),
-    tables: table(built.flat()),
+    tables: table(lines.filter((line) => line.tables).map(tablesRecord)),
     machine: machine(),
   };
   let page = readFileSync(PAGE, 'utf8');

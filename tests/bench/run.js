@@ -43,7 +43,8 @@ const width = Math.max(...chosen.map(({ name }) => name.length));
 for (const { name, run } of chosen) {
   try {
     results[name] = await run(options);
-    for (const line of results[name]) console.log(name.padEnd(width), lineText(line));
+    const shown = flags.perf ? results[name].slice(0, 1) : results[name];
+    for (const line of shown) console.log(name.padEnd(width), lineText(line));
   } catch (error) {
     delete results[name];
     console.error(`${name} failed: ${error.message}`);

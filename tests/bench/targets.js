@@ -4,7 +4,7 @@
 // says how the two make its score, and which side of a target's bound that must be on.
 
 export const SENSES = {
-  faster: { score: ({ ours, theirs }) => theirs / ours, atLeast: true, suffix: '× faster' },
+  faster: { score: ({ ours, theirs }) => theirs / ours, atLeast: true, suffix: '× as fast' },
   rate: { score: ({ ours, theirs }) => ours / theirs, atLeast: true, suffix: '× the rate' },
   cost: { score: ({ ours, theirs }) => ours / theirs, atLeast: false, suffix: '× the cost' },
   amount: { score: ({ ours }) => ours, atLeast: false },

@@ -64,11 +64,14 @@ function row(prefix, scene, targets) {
         targets: size >= 32 ? targets : [],
       };
       if (!of('tableBytes')) return [line];
-      const tables = {
-        plans: of('plansBefore'),
-        time: of('tableTime') / 1000,
-        bytes: median(reports.map((report) => report.tableBytes / report.cells)),
-      };
+      // Tables are the map's, so one kind of plan on each map shows their cost.
+      const tables = scene.work === 'turns' &&
+        !details.length && {
+          scene: source.name,
+          plans: of('plansBefore'),
+          time: of('tableTime') / 1000,
+          bytes: median(reports.map((report) => report.tableBytes / report.cells)),
+        };
       return [{ ...line, cold: of('cold'), tables }];
     },
   };
