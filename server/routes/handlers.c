@@ -4,7 +4,6 @@
 #include "routes/router.h"
 #include "routes/stored.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 /* A handler of the battle as it stands: it appends the reply, or sets the problem. */
@@ -97,13 +96,7 @@ static bool read_since(const route_call *call, int64_t version, int64_t *since,
                problem_in_parameter(problem, "Last-Event-ID");
     if (resumes)
         *since = strtoll(last, NULL, 10);
-    if (*since <= version)
-        return true;
-    problem_set(problem, PROBLEM_INVALID,
-                "The battle is only at version %" PRId64 ", so no stream can start after %" PRId64
-                ". Read its state again.",
-                version, *since);
-    return problem_in_parameter(problem, resumes ? "Last-Event-ID" : "since");
+    return route_check_since(*since, version, resumes ? "Last-Event-ID" : "since", problem);
 }
 
 route_step route_events(route_call *call)

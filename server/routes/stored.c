@@ -4,6 +4,7 @@
 #include "store/write.h"
 #include "json/setup.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -73,10 +74,20 @@ static bool read_if_match(const char *text, store_request *request, struct probl
         if (*text++ != ',')
             break;
     }
-    return problem_set(problem, PROBLEM_BAD_REQUEST,
-                       "If-Match must be a version as the ETag gives it, such as \"7\"; a list of "
-                       "up to %d of them; or *.",
-                       STORE_MAX_EXPECTED);
+    problem_set(problem, PROBLEM_BAD_REQUEST,
+                "If-Match must be a version as the ETag gives it, such as \"7\"; a list of "
+                "up to %d of them; or *.",
+                STORE_MAX_EXPECTED);
+    return problem_in_parameter(problem, "If-Match");
+}
+
+static bool check_key(const char *key, struct problem *problem)
+{
+    if (!key || (*key && strlen(key) <= STORE_MAX_KEY))
+        return true;
+    problem_set(problem, PROBLEM_BAD_REQUEST,
+                "An Idempotency-Key must be 1 to %d bytes; a UUID serves well.", STORE_MAX_KEY);
+    return problem_in_parameter(problem, "Idempotency-Key");
 }
 
 typedef store_status writer(store_call *call, const store_request *request, store_result *result);
@@ -93,13 +104,9 @@ static store_status run_write(route_call *call, writer *write, store_result *res
                              .scratch = call->scratch};
     result->reply = &call->reply.body;
     if (!url_read(call->url, NULL, NULL, NULL, &result->problem) ||
-        !read_if_match(sent->if_match, &request, &result->problem))
+        !read_if_match(sent->if_match, &request, &result->problem) ||
+        !check_key(request.key, &result->problem))
         return STORE_REFUSED;
-    if (request.key && (!*request.key || strlen(request.key) > STORE_MAX_KEY)) {
-        problem_set(&result->problem, PROBLEM_BAD_REQUEST,
-                    "An Idempotency-Key must be 1 to %d bytes; a UUID serves well.", STORE_MAX_KEY);
-        return STORE_REFUSED;
-    }
     return write(&call->stored, &request, result);
 }
 
@@ -191,6 +198,18 @@ static store_status begin_read(route_call *call, const struct field *fields, voi
     return url_read(call->url, fields, NULL, into, problem) ? STORE_OK : STORE_REFUSED;
 }
 
+bool route_check_since(int64_t since, int64_t version, const char *parameter,
+                       struct problem *problem)
+{
+    if (since <= version)
+        return true;
+    problem_set(problem, PROBLEM_INVALID,
+                "The battle is only at version %" PRId64 ", so nothing can follow %" PRId64
+                ". Read its state again.",
+                version, since);
+    return problem_in_parameter(problem, parameter);
+}
+
 struct log_page {
     int64_t since;
     int32_t limit;
@@ -219,6 +238,8 @@ route_step route_log(route_call *call)
     store_status status = begin_read(call, fields, &page, &battle, &problem);
     if (status != STORE_OK)
         return finish(call, status, &problem);
+    if (!route_check_since(page.since, battle->version, "since", &problem))
+        return route_refuse(call, &problem);
 
     buffer_integer(page.out, "{\"version\":", battle->version);
     buffer_text(page.out, ",\"entries\":[");

@@ -13,4 +13,8 @@ route_handler route_create, route_list, route_delete, route_actions, route_log, 
  * or a problem as the reply. It does not touch the call after STORE_PENDING. */
 route_step route_store_step(route_call *call, store_status status);
 
+/* Refuses to follow a battle from a version it has not reached. */
+bool route_check_since(int64_t since, int64_t version, const char *parameter,
+                       struct problem *problem);
+
 #endif

@@ -72,9 +72,10 @@ static bool hear_key(void *context, const sql_value *row)
     store_result *result = self->result;
     if (strcmp(row[0].text, self->hashes.request) != 0) {
         self->status = STORE_REFUSED;
-        return problem_set(&result->problem, PROBLEM_IDEMPOTENCY_MISMATCH,
-                           "This Idempotency-Key was used before with another body. Repeat that "
-                           "body exactly, or give each new request a new key.");
+        problem_set(&result->problem, PROBLEM_IDEMPOTENCY_MISMATCH,
+                    "This Idempotency-Key was used before with another body. Repeat that "
+                    "body exactly, or give each new request a new key.");
+        return problem_in_parameter(&result->problem, "Idempotency-Key");
     }
     self->status = STORE_OK;
     snprintf(result->id, sizeof result->id, "%s", row[1].text);
@@ -118,10 +119,11 @@ bool attempt_expects(const attempt *self, int64_t version)
     for (int i = 0; i < request->expected_count; i++)
         if (request->expected[i] == version)
             return true;
-    return !request->expected_count ||
-           problem_set(&self->result->problem, PROBLEM_STALE,
-                       "The battle is at version %" PRId64 ", not the one in If-Match. Read it "
-                       "again, and send If-Match: \"%" PRId64
-                       "\" if the request still makes sense.",
-                       version, version);
+    if (!request->expected_count)
+        return true;
+    problem_set(&self->result->problem, PROBLEM_STALE,
+                "The battle is at version %" PRId64 ", not the one in If-Match. Read it again, and "
+                "send If-Match: \"%" PRId64 "\" if the request still makes sense.",
+                version, version);
+    return problem_in_parameter(&self->result->problem, "If-Match");
 }

@@ -1,26 +1,23 @@
 // The commands that the manual gives, and the store that format 1 must go on reading.
 import assert from 'node:assert/strict';
-import { execFile } from 'node:child_process';
 import { copyFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
 import { root, tempDir } from '../support/files.js';
+import { codeBlocks, run } from '../support/shell.js';
 import { keyed, wholeLog } from './traffic.js';
 
-const read = (path) => readFileSync(join(root, path), 'utf8');
+const FIXTURE = join(root, 'tests/store/format-1');
 
 /** Runs the one `sh` block of a page that contains `words`. */
-export function runDocumented(page, words, { cwd, env }) {
-  const blocks = [...read(`docs/${page}`).matchAll(/^```sh\n(.*?)^```/gms)]
-    .map((match) => match[1])
-    .filter((block) => block.includes(words));
+export function runDocumented(page, words, options) {
+  const blocks = codeBlocks(`docs/${page}`, 'sh').filter((block) => block.includes(words));
   assert.equal(blocks.length, 1);
-  return promisify(execFile)('sh', ['-ec', blocks[0]], { cwd, env: { ...process.env, ...env } });
+  return run('sh', ['-ec', blocks[0]], options);
 }
 
 export function copyOfFixture() {
   const file = join(tempDir(), 'battles.db');
-  copyFileSync(join(root, 'tests/store/format-1.db'), file);
+  copyFileSync(`${FIXTURE}.db`, file);
   return file;
 }
 
@@ -33,7 +30,7 @@ function assertIncludes(got, want, path = '') {
 
 /** format-1.json holds what the daemon that wrote format-1.db answered. Neither is ever remade. */
 export async function checkFixture(daemon) {
-  const { state, rows, repeat, undone } = JSON.parse(read('tests/store/format-1.json'));
+  const { state, rows, repeat, undone } = JSON.parse(readFileSync(`${FIXTURE}.json`, 'utf8'));
   const path = `/v1/battles/${state.id}`;
   assertIncludes((await daemon.get(path, { status: 200 })).body, state);
   assertIncludes((await daemon.get(`${path}/map?form=rows`)).body.rows, rows);

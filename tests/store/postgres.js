@@ -1,17 +1,16 @@
 // A throw-away PostgreSQL server, gone when this process exits.
-import { execFile, execFileSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
 import { root, tempDir } from '../support/files.js';
+import { run } from '../support/shell.js';
 
 const SCRIPT = join(root, 'tests/store/postgres.sh');
-const run = async (...args) => (await promisify(execFile)(...args)).stdout.trim();
 
 export async function startPostgres(settings = ['fsync=off']) {
   const dir = tempDir();
   process.prependListener('exit', () => execFileSync(SCRIPT, ['stop', dir, 'immediate']));
   const start = () => run(SCRIPT, ['start', dir, ...settings]);
-  const url = await start();
+  const url = (await start()).trim();
   const sql = (text, at = url) => run('psql', ['-XAtq', '-v', 'ON_ERROR_STOP=1', '-c', text, at]);
   let databases = 0;
 

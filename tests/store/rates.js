@@ -61,7 +61,7 @@ for (const [name, request] of Object.entries(WORK)) {
 }
 await stopServers();
 
-const version = (await postgres.sql('SHOW server_version')).split(' ')[0];
+const version = (await postgres.sql('SHOW server_version')).split(/\s/)[0];
 const table = `| Nodes | Durable actions a second | Node CPU for each | Ranges a second | Node CPU for each |
 |---|---|---|---|---|
 ${Object.entries(rows)

@@ -1,4 +1,4 @@
-// What is particular to a store in a file.
+// What is particular to SQLite, and limits that one store is enough to show.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
@@ -124,4 +124,15 @@ test('--memory bounds the battles in memory', async (t) => {
     Number(/^hexturn_battles (\d+)/m.exec((await daemon.get('/metrics')).text)[1]);
   await until(async () => (await inMemory()) < 10);
   for (const battle of battles) assert.deepEqual(await battle.read(), battle.state);
+});
+
+test('a history past 64 MiB is refused as an export, but not without its history', async (t) => {
+  const daemon = await useDaemon(t, { store: 'memory' });
+  const setup = example('skirmish');
+  setup.units[0].data = 'x'.repeat(16000);
+  const battle = await daemon.create(setup, { check: false });
+  const touches = Array(256).fill({ type: 'update_unit', unit: 'hero', set: { hp: 5 } });
+  for (let i = 0; i < 17; i++) await battle.act(touches);
+  assert.match((await battle.read('export', { status: 413 })).detail, /64 MiB.*history=false/);
+  await daemon.create(await battle.read('export?history=false'));
 });

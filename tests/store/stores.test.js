@@ -74,7 +74,8 @@ for (const [name, newStore] of Object.entries(STORES)) {
         await daemon.delete(battle.path, matching(tag, { status: 412 }));
       }
       for (const tag of ['"5', 'five', '"5" "6"', '"5",', '-5']) {
-        await battle.act(END_TURN, matching(tag, { status: 400 }));
+        const problem = await battle.act(END_TURN, matching(tag, { status: 400 }));
+        assert.equal(problem.parameter, 'If-Match');
       }
       await daemon.delete(battle.path, matching('"5"', { status: 204 }));
     });
@@ -181,7 +182,8 @@ for (const [name, newStore] of Object.entries(STORES)) {
       assert.deepEqual(await page(''), [4, [1, 2], 2]);
       assert.deepEqual(await page('since=2&limit=1'), [4, [3], 3]);
       assert.deepEqual(await page('since=2&limit=2'), [4, [3, 4], null]);
-      assert.deepEqual(await page('since=9'), [4, [], null]);
+      assert.deepEqual(await page('since=4'), [4, [], null]);
+      assert.equal((await battle.read('log?since=5', { status: 422 })).parameter, 'since');
       assert.deepEqual(await wholeLog(daemon, battle.path), replies);
     });
 
