@@ -66,10 +66,14 @@ static void paint_layer(painter *paint, const cJSON *layer)
     const cJSON *chunks = import_list(paint->job, layer, "chunks");
     foreach(chunk, chunks) if (import_ok(paint->job)) paint_block(paint, layer, chunk);
 
-    /* An infinite map's empty layer has neither chunks nor data. */
+    /* An infinite map's empty layer has no chunks, and at most white space for data. */
+    const cJSON *data = document_member(layer, "data");
+    const char *text = cJSON_GetStringValue(data);
+    bool is_blank = !data || (text && !text[strspn(text, " \t\r\n")]);
     const cJSON *infinite = document_member(paint->map->node, "infinite");
     const char *spelled = cJSON_GetStringValue(infinite);
-    if (!chunks && !cJSON_IsTrue(infinite) && !(spelled && !strcmp(spelled, "1")))
+    bool is_infinite = cJSON_IsTrue(infinite) || (spelled && !strcmp(spelled, "1"));
+    if (!is_blank || (!chunks && !is_infinite))
         paint_block(paint, layer, layer);
 }
 

@@ -7,6 +7,7 @@
 #include <strings.h>
 
 #define MAX_TERRAINS (HX_MAX_TERRAINS - 2) /* every setup also has "." and "#" */
+#define MAX_LEGEND 8192                    /* entries */
 #define CLASS_COST "cost."
 
 typedef struct {
@@ -25,6 +26,8 @@ typedef struct {
 const cJSON *import_legend_read(import_job *job, const char *path)
 {
     const cJSON *legend = import_load(job, path, false);
+    if (cJSON_GetArraySize(legend) > MAX_LEGEND)
+        import_fail(job, "a legend may have %d entries", MAX_LEGEND);
     foreach(entry, legend) if (import_ok(job) && !cJSON_IsObject(entry) && !cJSON_IsString(entry))
         import_fail(job, "\"%s\" must be a terrain, such as {\"cost\": 2}, or the name of one",
                     entry->string);

@@ -121,6 +121,10 @@ test('an infinite map keeps its negative positions', async () => {
   assert.deepEqual(result.rows, [' 1', '11', ' 32']);
 });
 
+test('an infinite map may hold a layer with no chunks', async () => {
+  assert.deepEqual((await imported(infinite(tileLayer([[1, 2]])))).rows, ['12']);
+});
+
 test('tiles may span 1024 columns and rows, and no more', async () => {
   const { rows } = await imported(infinite(chunked([dot(-500, -9), dot(523, 1014)])));
   assert.deepEqual([rows.length, rows[0], rows[1023]], [1024, '1', '1'.padStart(1024)]);
@@ -139,6 +143,7 @@ for (const [what, description, cause] of [
   ['a map with no layer', map([]), /has no tiles/],
   ['a map with empty layers', map([tileLayer([[0, 0]])]), /has no tiles/],
   ['a short layer', withLayer({ data: [1] }), /holds 1 tiles, but its size gives 2/],
+  ['a layer with no data', withLayer({ data: '' }), /holds 0 tiles/],
   ['a long layer', withLayer({ data: [1, 1, 1] }), /more than the 2 tiles/],
   ['a negative GID', withLayer({ data: [1, -1] }), /tile 2 of its data is not a GID/],
   ['a fractional GID', withLayer({ data: [1.5, 1] }), /tile 1 of its data is not a GID/],

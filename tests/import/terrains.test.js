@@ -99,3 +99,8 @@ test('1022 terrains each get a character of their own', async () => {
   assert.deepEqual(keys(await imported(row(gids(1022), []))), [gids(1022).map(String)]);
   await refused(row(gids(1023), []), /more than 1022 terrains/);
 });
+
+test('a legend past its limit is refused', async () => {
+  const legend = { ...Array(8193).fill('grass') };
+  await refused(row([1], []), /legend.json: .*8192 entries/, { 'legend.json': legend });
+});
