@@ -10,9 +10,10 @@
 #define BATCH 240 /* ids: as many as fit in a notification */
 #define MAX_NEWS ((size_t)1 << 20)
 
-#define LOOK_MS 1000 /* between looks at every watched battle, in case a notification was lost */
-#define GATHER_MS 5  /* between notifications */
-#define RETRY_MS 200 /* between tries at a database that is away */
+#define PING_MS 1000
+#define GATHER_MS 5       /* between notifications */
+#define RETRY_MS 200      /* between tries at a database that is away */
+#define LOOKS_A_PING 2000 /* watched battles, on average */
 
 static void list_add(struct buffer *list, const char *id)
 {
@@ -152,21 +153,36 @@ static void look_at(struct store *store, const struct buffer *ids)
     }
 }
 
+/* A notification may have been lost, so a ping is also the time to look at every watched battle;
+ * but the more there are, the more pings go by first. */
+static void ping(suspects *changed, size_t *pings_to_skip)
+{
+    struct store *store = changed->store;
+    if (!database_ping(&store->database)) {
+        *pings_to_skip = 0;
+    } else if (*pings_to_skip) {
+        --*pings_to_skip;
+    } else {
+        live_each_watched(&store->watches, suspect, changed);
+        *pings_to_skip = changed->ids.length / STRIDE / LOOKS_A_PING;
+    }
+}
+
 static void *follow(void *argument)
 {
     struct store *store = argument;
     database *db = &store->database;
     suspects changed = {store, {0}};
-    double next_look = 0;
+    double next_ping = 0;
+    size_t pings_to_skip = 0;
     while (chore_rest(&store->peers.follower, db->away ? RETRY_MS : GATHER_MS)) {
         buffer_clear(&changed.ids);
-        double wait = next_look - chore_clock();
+        double wait = next_ping - chore_clock();
         if (wait > 0 && !db->away) {
             database_listen(db, store->peers.poke, (int)(wait * 1000) + 1, hear_news, &changed);
         } else {
-            if (database_ping(db))
-                live_each_watched(&store->watches, suspect, &changed);
-            next_look = chore_clock() + LOOK_MS / 1000.0;
+            ping(&changed, &pings_to_skip);
+            next_ping = chore_clock() + PING_MS / 1000.0;
         }
         if (!db->away) {
             send_news(store);

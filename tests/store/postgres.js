@@ -1,5 +1,6 @@
 // A throw-away PostgreSQL server, gone when this process exits.
 import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { root, tempDir } from '../support/files.js';
 import { run } from '../support/shell.js';
@@ -19,6 +20,12 @@ export async function startPostgres(settings = ['fsync=off']) {
     /** Ends it as a crash would. */
     crash: () => run(SCRIPT, ['stop', dir, 'immediate']),
     sql,
+    /** The ids of the server's processes. */
+    processes() {
+      const [parent] = readFileSync(join(dir, 'data/postmaster.pid'), 'utf8').split('\n');
+      const children = readFileSync(`/proc/${parent}/task/${parent}/children`, 'utf8');
+      return `${parent} ${children}`.trim().split(' ');
+    },
     /** The URL of a new, empty database. */
     async newDatabase(options = '') {
       const name = `d${++databases}`;

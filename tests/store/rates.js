@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
-import { interleave } from '../bench/measure.js';
+import { median, ROUNDS } from '../bench/measure.js';
 import { load, serverCpu, startHexturn, stopServers } from '../bench/servers.js';
 import { example, root } from '../support/files.js';
 import { startPostgres } from './postgres.js';
@@ -11,11 +11,27 @@ import { END_TURN, times } from './traffic.js';
 const CONNECTIONS = 64;
 const BATTLES = 1024;
 const WORK = {
-  actions: (path) => ({ path: `${path}/actions`, body: END_TURN }),
+  'durable actions': (path) => ({ path: `${path}/actions`, body: END_TURN }),
   ranges: (path) => ({ path: `${path}/units/hero/range` }),
 };
 
+// Autovacuum is left on, but its workers come and go, so their time is not counted.
 const postgres = await startPostgres([]);
+const sum = (items, of) => items.reduce((total, item) => total + of(item), 0);
+
+function cpuOf(pid) {
+  try {
+    return serverCpu({ pid });
+  } catch {
+    return 0;
+  }
+}
+
+/** Gives a function that says how many microseconds these processes have run since. */
+function startCpuClock(pids) {
+  const before = pids.map((pid) => [pid, cpuOf(pid)]);
+  return () => sum(before, ([pid, then]) => Math.max(0, cpuOf(pid) - then));
+}
 
 /** Each node gets its share of the battles and connections, as if routed by id. */
 async function deploy(count) {
@@ -24,53 +40,45 @@ async function deploy(count) {
   const shares = await times(count, (i) =>
     times(BATTLES / count, () => nodes[i].create(example('skirmish'))),
   );
-  const cpu = () => nodes.reduce((sum, node) => sum + serverCpu(node), 0);
-  return async (request) => {
-    const before = cpu();
+  const options = { connections: CONNECTIONS / count, seconds: 2, wrapper: [] };
+
+  return async function measure(request) {
+    const clocks = [nodes.map(({ pid }) => pid), postgres.processes()].map(startCpuClock);
     const totals = await times(count, (i) => {
       const requests = shares[i].map(({ path }) => request(path));
-      return load(nodes[i], requests, {
-        connections: CONNECTIONS / count,
-        seconds: 2,
-        wrapper: [],
-      });
+      return load(nodes[i], requests, options);
     });
-    const sum = (of) => totals.reduce((all, one) => all + of(one), 0);
-    return {
-      rate: sum(({ requests, micros }) => (requests / micros) * 1e6),
-      cpu: (cpu() - before) / sum(({ requests }) => requests),
-    };
+    return [
+      sum(totals, ({ requests, micros }) => (requests / micros) * 1e6),
+      ...clocks.map((clock) => clock() / sum(totals, ({ requests }) => requests)),
+    ];
   };
 }
 
-const deployments = { 1: await deploy(1), 2: await deploy(2) };
-const rows = { 1: [], 2: [] };
+const deployments = [await deploy(1), await deploy(2)];
+const rows = [];
 for (const [name, request] of Object.entries(WORK)) {
   console.error(`measuring ${name}`);
-  const sides = {};
-  for (const [count, run] of Object.entries(deployments)) {
-    let last;
-    sides[`rate${count}`] = async () => (last = await run(request)).rate;
-    sides[`cpu${count}`] = () => last.cpu;
+  const runs = deployments.map(() => []);
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const [i, measure] of deployments.entries()) runs[i].push(await measure(request));
   }
-  const medians = await interleave(sides);
-  for (const [count, row] of Object.entries(rows)) {
-    const rate = Math.round(medians[`rate${count}`] / 100) * 100;
-    row.push(rate.toLocaleString('en'), `${Math.round(medians[`cpu${count}`])} µs`);
+  for (const [i, taken] of runs.entries()) {
+    const [rate, ...micros] = taken[0].map((_, column) => median(taken.map((run) => run[column])));
+    const rounded = (Math.round(rate / 100) * 100).toLocaleString('en');
+    rows.push([name, i + 1, rounded, ...micros.map((cpu) => `${Math.round(cpu)} µs`)]);
   }
 }
 await stopServers();
 
-const version = (await postgres.sql('SHOW server_version')).split(/\s/)[0];
-const table = `| Nodes | Durable actions a second | Node CPU for each | Ranges a second | Node CPU for each |
+const [version] = (await postgres.sql('SHOW server_version')).split(/\s/);
+const table = `| Requests | Nodes | A second | Node CPU for each | Database CPU for each |
 |---|---|---|---|---|
-${Object.entries(rows)
-  .map(([count, row]) => `| ${[count, ...row].join(' | ')} |`)
-  .join('\n')}
+${rows.map((row) => `| ${row.join(' | ')} |`).join('\n')}
 
 Measured on ${cpus().length} cores (${cpus()[0].model.trim()}) with PostgreSQL ${version}.`;
 console.log(table);
 
 const page = join(root, 'docs/deploy.md');
-const measured = /^\| Nodes \|.*?^Measured on [^\n]*/ms;
+const measured = /^\| Requests \|.*?^Measured on [^\n]*/ms;
 writeFileSync(page, readFileSync(page, 'utf8').replace(measured, table));
