@@ -411,14 +411,14 @@ typedef enum {
 typedef struct {
     hx_action_type type;
     const char *unit, *target;
-    hx_cell at;
     const hx_cell *path;
     int32_t path_count;
+    hx_cell at;
     bool has_damage;
     int32_t damage, weight, ticks, percent, turns;
-    hx_plan_def plan;
+    int32_t max_turns, team_count;
     const char *const *teams;
-    int32_t team_count, max_turns;
+    hx_plan_def plan;
     hx_unit_def def;
     const char *terrain;
 } hx_action;

@@ -87,6 +87,22 @@ hx_status hx_path_check(const hx_battle *battle, hx_scratch *scratch, int32_t un
                     refuse(&field, "path", cells[index], index == count - 1, leg->halted, fault));
 }
 
+/* Floods until it has `to`, or has used all the points; `entry` is then the flood's count. A short
+ * step by a unit that could go far starts with a short flood, which is the same as far as it goes.
+ */
+static bool seek(hx_flood *flood, const hx_field *field, hx_cell from, hx_cell to, int32_t points,
+                 uint32_t *entry)
+{
+    for (int32_t tried = 2 * map_distance(field->map, from, to) + 6;; tried *= 2) {
+        if (!hx_flood_range(flood, field, from, tried < points ? tried : points))
+            return false;
+        for (*entry = 0; *entry < flood->count && flood->cells[*entry].cell != to;)
+            ++*entry;
+        if (*entry < flood->count || tried >= points)
+            return true;
+    }
+}
+
 hx_status hx_query_path(const hx_battle *battle, hx_scratch *scratch, int32_t unit,
                         const hx_cell *stops, int32_t stop_count, hx_walk *walk, hx_fault *fault)
 {
@@ -98,11 +114,9 @@ hx_status hx_query_path(const hx_battle *battle, hx_scratch *scratch, int32_t un
     *walk = (hx_walk){0};
     for (int32_t index = 0; index < stop_count; here = stops[index++]) {
         hx_flood flood;
-        if (!hx_flood_range(&flood, &field, here, halted ? 0 : points - walk->cost))
+        uint32_t entry;
+        if (!seek(&flood, &field, here, stops[index], halted ? 0 : points - walk->cost, &entry))
             return fault_of_resources(fault, scratch->status);
-        uint32_t entry = 0;
-        while (entry < flood.count && flood.cells[entry].cell != stops[index])
-            entry++;
         bool last = index == stop_count - 1;
         if (entry == flood.count || (last && field_entry(&field, stops[index]) & ENTRY_ALLY))
             return fault_at(fault, index, refuse(&field, "to", stops[index], last, halted, fault));

@@ -2,6 +2,7 @@
 
 #include "fault.h"
 #include "path.h"
+#include "region.h"
 #include "roster.h"
 #include "sight.h"
 
@@ -27,17 +28,40 @@ static uint32_t default_seed(const hx_battle *battle, int32_t unit)
     return (uint32_t)(mix(bits) >> 32);
 }
 
-bool hx_plan_begin(hx_planner *planner, const hx_goal *goal, hx_search_kind kind)
+bool hx_plan_begin(hx_planner *planner, const hx_goal *goal, hx_search_kind kind,
+                   hx_presence presence)
 {
-    if (!hx_field_open(&planner->field, planner->battle, planner->scratch, planner->unit,
-                       kind == SEARCH_SPREAD ? UNITS_IGNORED : planner->presence, FIELD_WHOLE,
-                       HX_NO_UNIT) ||
+    if (!hx_field_open(&planner->field, planner->battle, planner->scratch, planner->unit, presence,
+                       FIELD_WHOLE, HX_NO_UNIT) ||
         !hx_search_begin(&planner->search, &planner->field, goal, kind) ||
         !hx_search_find_goals(&planner->search, 0))
         return false;
     planner->length = 0;
     planner->found = field_entry(&planner->field, planner->def->at) & ENTRY_GOAL;
     return true;
+}
+
+/* A search from the goal would flood all the rest of the map before it gave up on a unit that is
+ * shut in. So as it grows, a far smaller flood from the unit looks for the walls. */
+bool hx_plan_search(hx_planner *planner)
+{
+    enum { FIRST_LOOK = 512, GROWTH = 8, SHARE = 16 };
+    hx_search *search = &planner->search;
+    if (!hx_search_look(search))
+        return false;
+    for (uint32_t labels = FIRST_LOOK;; labels = planner->scratch->labelled * GROWTH) {
+        bool over;
+        hx_region region;
+        if (!hx_search_reach_walker(search, labels, &over))
+            return false;
+        if (over)
+            return true;
+        if (!hx_region_explore(&region, &planner->field, &planner->scratch->answer,
+                               planner->scratch->labelled / SHARE))
+            return false;
+        if (region.whole && !hx_search_may_have_goal(search, region.cells, region.count))
+            return true;
+    }
 }
 
 static bool cut_into_legs(const hx_planner *planner, hx_plan *plan)

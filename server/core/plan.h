@@ -29,7 +29,10 @@ bool hx_plan_steps(hx_planner *planner, const hx_goal *goal);
 bool hx_plan_fallback(hx_planner *planner, const hx_goal *goal, hx_outlook *outlook);
 
 /* Opens the planner's field and begins a search. Sets `found` if the unit is on a goal already. */
-bool hx_plan_begin(hx_planner *planner, const hx_goal *goal, hx_search_kind kind);
+bool hx_plan_begin(hx_planner *planner, const hx_goal *goal, hx_search_kind kind,
+                   hx_presence presence);
+/* Searches until the unit has its label, or is known to have none. */
+bool hx_plan_search(hx_planner *planner);
 
 static inline uint64_t plan_lot(const hx_planner *planner, hx_cell cell)
 {

@@ -1,90 +1,64 @@
 /* With no route to the goal, a unit goes to the nearest cell that it can get to. */
 #include "nearest.h"
 #include "plan.h"
-#include "range.h"
+#include "region.h"
 
-/* Every cell that the unit could end some turn on. */
-typedef struct {
-    hx_cell *cells;
-    uint32_t count;
-} region;
-
-/* Notes the new cells ahead of a heading that `points` pay for, appends them, and returns the new
- * end. */
-static inline hx_heading *stride(hx_heading *end, const hx_field *field, uint32_t *notes,
-                                 uint32_t seen, hx_heading heading, int32_t points)
+/* Keeps the cells whose label is least, if that is within `bound`. */
+static bool keep_least(const hx_search *search, hx_region *within, uint32_t bound)
 {
-    const int32_t *fan = map_fan(field->map, heading);
-#pragma GCC unroll 3
-    for (int blade = 0; blade < FAN; blade++) {
-        hx_heading ahead = heading + (uint32_t)fan[blade];
-        hx_cell cell = heading_cell(ahead);
-        uint32_t news =
-            (notes[cell] ^ seen) & -(uint32_t)entry_is_stop(field_entry(field, cell), points);
-        notes[cell] ^= news;
-        *end = ahead;
-        end += news != 0;
-    }
-    return end;
+    hx_shortlist list = {within->cells, 0, bound};
+    for (const hx_cell *cell = within->cells; cell < within->cells + within->count; cell++)
+        shortlist_offer(&list, *cell, search_label(search, *cell));
+    if (list.count > 0)
+        within->count = list.count;
+    return list.count > 0;
 }
 
-static bool explore(const hx_planner *planner, region *within)
-{
-    const hx_field field = planner->field; /* a copy that the compiler can keep in registers */
-    hx_scratch *scratch = planner->scratch;
-    int32_t move = planner->def->move;
-    hx_heading *list = SCRATCH_RESERVE(scratch, picks, hx_heading, field.map->size);
-    if (!list)
-        return false;
-    uint32_t *notes = scratch->notes;
-    uint32_t seen = hx_scratch_new_notes(scratch, 1);
-    hx_heading *end = list;
-    notes[planner->def->at] = seen;
-    *end++ = heading_make(planner->def->at, 0);
-    end = stride(end, &field, notes, seen, heading_make(planner->def->at, FAN), move);
-
-    for (hx_heading *next = list; next < end; next++) {
-        end = stride(end, &field, notes, seen, *next, move);
-        hx_cell cell = *next = heading_cell(*next);
-        if ((next - list) % 64 == 0 && !scratch_spend(scratch, 16))
-            return false;
-        if (!(field.paint[cell] & ENTRY_BESIDE_ALLY))
-            continue;
-        hx_flood allies;
-        if (!hx_flood_crossing(&allies, &planner->field, cell, move))
-            return false;
-        for (const hx_reached *from = allies.cells; from < allies.cells + allies.count; from++)
-            FOR_BOTH_HEADINGS(heading, from->cell)
-        end = stride(end, &field, notes, seen, heading, move - from->cost);
-    }
-    *within = (region){list, (uint32_t)(end - list)};
-    return true;
-}
-
-/* Keeps the cells with the cheapest walk to the goal, units ignored, if any has one. */
-static bool keep_cheapest(hx_planner *planner, const hx_goal *goal, region *within, bool *any)
+/* When the unit is shut in, the search heads for it, and on until its whole region is settled. */
+static bool keep_cheapest_of_few(hx_planner *planner, const hx_goal *goal, hx_region *within,
+                                 bool *any)
 {
     hx_search *search = &planner->search;
-    if (!hx_plan_begin(planner, goal, SEARCH_SPREAD))
+    if (!hx_plan_begin(planner, goal, SEARCH_STEPS, UNITS_IGNORED) || !hx_plan_search(planner))
         return false;
-    /* The nearest cells are usually just outside a crowd, so look close to the goal first. */
+    uint32_t label = search_label(search, search->home_cell);
+    *any = label != SEARCH_UNSEEN;
+    if (!*any)
+        return true;
+    uint32_t farthest = 0;
+    for (const hx_cell *cell = within->cells; cell < within->cells + within->count; cell++) {
+        uint32_t bound = search_bound(search, *cell, field_entry(&planner->field, *cell));
+        farthest = bound > farthest ? bound : farthest;
+    }
+    return hx_search_settle(search, label + farthest) && keep_least(search, within, label);
+}
+
+/* When it is the goal that is shut in, the nearest cells are usually just outside a crowd. */
+static bool keep_cheapest_of_many(hx_planner *planner, const hx_goal *goal, hx_region *within,
+                                  bool *any)
+{
+    hx_search *search = &planner->search;
+    if (!hx_plan_begin(planner, goal, SEARCH_SPREAD, UNITS_IGNORED))
+        return false;
     for (uint32_t bound = 4;; bound = bound < UINT32_MAX / 8 ? bound * 4 : SEARCH_NO_BOUND) {
         if (!hx_search_settle(search, bound) ||
             !scratch_spend(planner->scratch, within->count / 16))
             return false;
-        hx_shortlist list = {within->cells, 0, bound};
-        for (const hx_cell *cell = within->cells; cell < within->cells + within->count; cell++)
-            shortlist_offer(&list, *cell, search_label(search, *cell));
-        *any = list.count > 0;
-        if (*any)
-            within->count = list.count;
+        *any = keep_least(search, within, bound);
         if (*any || hx_search_is_spent(search))
             return true;
     }
 }
 
+/* Keeps the cells with the cheapest walk to the goal, units ignored, if any has one. */
+static bool keep_cheapest(hx_planner *planner, const hx_goal *goal, hx_region *within, bool *any)
+{
+    bool few = within->count <= planner->field.map->size / 16;
+    return (few ? keep_cheapest_of_few : keep_cheapest_of_many)(planner, goal, within, any);
+}
+
 /* Keeps the cells fewest hexes from the goal's cell, its target, or any hostile. */
-static bool keep_closest(const hx_planner *planner, const hx_goal *goal, region *within)
+static bool keep_closest(const hx_planner *planner, const hx_goal *goal, hx_region *within)
 {
     const hx_battle *battle = planner->battle;
     const hx_cell *marks = goal->cells;
@@ -105,9 +79,10 @@ static bool keep_closest(const hx_planner *planner, const hx_goal *goal, region 
 
 bool hx_plan_fallback(hx_planner *planner, const hx_goal *goal, hx_outlook *outlook)
 {
-    region within;
+    hx_region within;
     bool blocked;
-    if (!explore(planner, &within) || !keep_cheapest(planner, goal, &within, &blocked) ||
+    if (!hx_region_explore(&within, &planner->field, &planner->scratch->picks, UINT32_MAX) ||
+        !keep_cheapest(planner, goal, &within, &blocked) ||
         (!blocked && !keep_closest(planner, goal, &within)))
         return false;
     *outlook = blocked ? HX_PLAN_BLOCKED : HX_PLAN_NO_ROUTE;

@@ -114,7 +114,7 @@ static bool walk_down_labels(hx_planner *planner)
 {
     hx_search *search = &planner->search;
     const hx_map *map = planner->field.map;
-    if (!hx_search_reach_walker(search))
+    if (!hx_plan_search(planner))
         return false;
     hx_cell cell = search->home_cell;
     uint32_t label = search_label(search, cell);
@@ -134,7 +134,7 @@ static bool walk_down_labels(hx_planner *planner)
 
 bool hx_plan_steps(hx_planner *planner, const hx_goal *goal)
 {
-    if (!hx_plan_begin(planner, goal, SEARCH_STEPS) ||
+    if (!hx_plan_begin(planner, goal, SEARCH_STEPS, planner->presence) ||
         (!planner->found && !(hx_search_look(&planner->search) && walk_straight(planner))) ||
         (!planner->found && !walk_down_labels(planner)))
         return false;

@@ -102,7 +102,7 @@ bool hx_plan_turns(hx_planner *planner, const hx_goal *goal)
 {
     hx_search *search = &planner->search;
     hx_scratch *scratch = planner->scratch;
-    if (!hx_plan_begin(planner, goal, SEARCH_TURNS))
+    if (!hx_plan_begin(planner, goal, SEARCH_TURNS, planner->presence))
         return false;
     if (planner->found)
         return true;
@@ -119,7 +119,7 @@ bool hx_plan_turns(hx_planner *planner, const hx_goal *goal)
     if (goals.count > 0) {
         entry = draw(planner, &range, room, goals.count);
     } else {
-        if (!hx_search_reach_walker(search))
+        if (!hx_plan_search(planner))
             return false;
         if (search_label(search, planner->def->at) == SEARCH_UNSEEN)
             return true;

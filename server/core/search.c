@@ -327,8 +327,9 @@ static bool settle_level(const hx_search *search, uint32_t level)
     return true;
 }
 
-/* Settles levels up to `bound`, or until the label at `watched` is within them. */
-static bool run(hx_search *search, uint32_t bound, hx_cell watched)
+/* Settles levels up to `bound`, or until the label at `watched` is within them, or until more than
+ * `labels` have been handed out. */
+static bool run(hx_search *search, uint32_t bound, hx_cell watched, uint32_t labels)
 {
     hx_scratch *scratch = search->field.scratch;
     for (uint32_t level; (level = next_level(search)) <= bound;) {
@@ -337,7 +338,7 @@ static bool run(hx_search *search, uint32_t bound, hx_cell watched)
         if ((search->heap_count && !hx_search_find_goals(search, level)) ||
             !settle_level(search, level))
             return false;
-        if (search_label(search, watched) <= level)
+        if (search_label(search, watched) <= level || scratch->labelled > labels)
             break;
     }
     return true;
@@ -345,20 +346,35 @@ static bool run(hx_search *search, uint32_t bound, hx_cell watched)
 
 bool hx_search_settle(hx_search *search, uint32_t bound)
 {
-    return run(search, bound, HX_NO_CELL);
+    return run(search, bound, HX_NO_CELL, UINT32_MAX);
 }
 
-bool hx_search_reach_walker(hx_search *search)
+bool hx_search_may_have_goal(const hx_search *search, const hx_cell *cells, uint32_t count)
 {
-    if (!hx_search_look(search) || !run(search, SEARCH_NO_BOUND, search->home_cell))
+    uint32_t farthest = 0;
+    for (const hx_cell *cell = cells; cell < cells + count; cell++) {
+        uint32_t entry = field_entry(&search->field, *cell);
+        if (entry & ENTRY_GOAL)
+            return true;
+        uint32_t bound = search_bound(search, *cell, entry);
+        farthest = bound > farthest ? bound : farthest;
+    }
+    const uint64_t *heap = search->field.scratch->heap.items;
+    return search->heap_count > 0 && key_rank(heap[0]) <= farthest;
+}
+
+bool hx_search_reach_walker(hx_search *search, uint32_t labels, bool *over)
+{
+    hx_scratch *scratch = search->field.scratch;
+    if (!run(search, SEARCH_NO_BOUND, search->home_cell, labels))
         return false;
+    uint32_t label = search_label(search, search->home_cell);
+    *over = label <= scratch->search_low || hx_search_is_spent(search);
     /* If the way proved much longer than it looked, landmarks would have saved most of the work. */
     const hx_battle *battle = search->field.battle;
     hx_guide *guide = &battle->ground->guides[battle->members[search->field.walker].gait];
-    uint32_t label = search_label(search, search->home_cell);
-    if (!guide->landmarks && label != SEARCH_UNSEEN &&
+    if (!guide->landmarks && label <= scratch->search_low &&
         label > search->looked + search->looked / 8 + search->period)
-        atomic_fetch_add_explicit(&guide->detours, search->field.scratch->labelled,
-                                  memory_order_relaxed);
+        atomic_fetch_add_explicit(&guide->detours, scratch->labelled, memory_order_relaxed);
     return true;
 }

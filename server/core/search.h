@@ -64,8 +64,11 @@ bool hx_search_find_goals(hx_search *search, uint32_t bound);
 bool hx_search_look(hx_search *search);
 /* Settles every estimate up to `bound`. */
 bool hx_search_settle(hx_search *search, uint32_t bound);
-/* Settles every estimate up to the walker's label, or all of them if it has none. */
-bool hx_search_reach_walker(hx_search *search);
+/* Settles every estimate up to the walker's label, or all of them if it has none, and sets
+ * `over`; but stops short of that once it has handed out more than `labels`. Look first. */
+bool hx_search_reach_walker(hx_search *search, uint32_t labels, bool *over);
+/* False only if none of these cells is a goal, nor will be found to be. */
+bool hx_search_may_have_goal(const hx_search *search, const hx_cell *cells, uint32_t count);
 /* Whether everything that can get to a goal has its label. */
 bool hx_search_is_spent(const hx_search *search);
 
