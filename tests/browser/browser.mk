@@ -9,4 +9,6 @@ bench-browser: build/release/hexturn node-modules ## time the browser client's f
 	@node tests/browser/frames.js
 
 screenshot: build/release/hexturn node-modules ## retake docs/screenshot.png
+	@.ci/need "shrink the screenshot" pngquant=pngquant
 	@node tests/browser/screenshot.js
+	@pngquant --force --strip --speed 1 --ext .png docs/screenshot.png

@@ -41,19 +41,30 @@ async function timeFrames(board, [gesture, frames]) {
 
 const daemon = await startDaemon({ flavour: 'release', store: 'memory' });
 const browser = await launchChromium();
-console.log('| map | gesture | median ms | p95 ms | worst ms |\n|---|---|---|---|---|');
+console.log(
+  '| map | gesture | CPU ms a frame | median gap | p95 | worst |\n|---|---|---|---|---|---|',
+);
 for (const side of [60, 1024]) {
   const battle = await daemon.create(setupOf(side));
   const player = new Player(await browser.newPage({ viewport: { width: 1440, height: 900 } }));
   await player.page.goto(`${daemon.url}/#battle=${battle.id}&team=blue`);
   await player.settled();
   await player.check('Threat');
+  // The page's own CPU time says what a frame costs even when the machine is busy.
+  const session = await player.page.context().newCDPSession(player.page);
+  await session.send('Performance.enable', { timeDomain: 'threadTicks' });
+  async function cpuMs() {
+    const { metrics } = await session.send('Performance.getMetrics');
+    return 1000 * metrics.find(({ name }) => name === 'TaskDuration').value;
+  }
   for (const gesture of ['pan', 'zoom']) {
+    const before = await cpuMs();
     const gaps = await player.board(timeFrames, [gesture, FRAMES]);
+    const cpu = ((await cpuMs()) - before) / FRAMES;
     const figures = [0.5, 0.95, 1].map((share) =>
       gaps[Math.floor(share * (FRAMES - 1))].toFixed(1),
     );
-    console.log(`| ${side}×${side} | ${gesture} | ${figures.join(' | ')} |`);
+    console.log(`| ${side}×${side} | ${gesture} | ${cpu.toFixed(1)} | ${figures.join(' | ')} |`);
   }
   await player.page.close();
 }

@@ -25,6 +25,7 @@ const page = await browser.newPage({
 const player = new Player(page);
 await page.goto(`${daemon.url}/#battle=${battle.id}&team=blue&ai`);
 await player.settled();
+await player.check('Plans');
 await player.hover(target.at);
 await player.sees('#inspector', /Your attack[^]*It plans/);
 await page.waitForTimeout(1000); // the terrain is painted over a few frames

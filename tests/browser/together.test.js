@@ -102,3 +102,36 @@ test('a deleted battle is said to be gone, and a new one is offered', async (t) 
   await player.button('Skirmish').click();
   await player.sees('#status', /Hero: move or wait/);
 });
+
+test('a move made on a stale picture is dropped, and the page catches up', async (t) => {
+  const battle = await keyed.create(duel());
+  const player = await visit(t, `${keyed.url}/healthz`, { expected: /status of (404|412)/ });
+  await player.page.route('**/events*', () => {}); // a stream that never answers
+  await player.page.goto(`${keyed.url}/#battle=${battle.id}&team=blue&${keyField}`);
+  await player.settled(0);
+  await player.hover({ q: 1, r: 1 });
+  await player.sees('#order-caption', /If you move/);
+  await battle.act({ type: 'move', unit: 'hero', to: { q: 0, r: 0 } });
+  await player.click({ q: 1, r: 0 });
+  await player.settled(1);
+  assert.equal((await player.units()).hero, '0,0 10');
+  assert.equal((await battle.read()).version, 1);
+});
+
+test('a hidden tab lets go of its stream, and catches up when shown', async (t) => {
+  const { battle, player, page } = await play(t, keyed, duel(), { seat: keyField });
+  const setHidden = (value) =>
+    page.evaluate((value) => {
+      Object.defineProperty(document, 'hidden', { value, configurable: true });
+      document.dispatchEvent(new Event('visibilitychange'));
+    }, value);
+  await battle.act({ type: 'auto' });
+  await player.settled(1);
+  const dropped = page.waitForEvent('requestfailed', (request) => /events/.test(request.url()));
+  await setHidden(true);
+  await dropped;
+  await battle.act({ type: 'auto' });
+  await setHidden(false);
+  await player.settled(2);
+  assert.deepEqual(await player.units(), unitsIn(await battle.read()));
+});

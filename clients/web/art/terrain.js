@@ -54,7 +54,10 @@ export function terrainLook(key, { name, cost = 1 }) {
   if (known) return known[1];
   // Unknown ground still shows how hard it is: boulders if impassable, rougher as it costs more.
   const scatter = cost === null ? [boulder, boulder] : Array(Math.min(cost, 4)).fill(pebbles);
-  return { hsl: [hash(text) % 360, 30, cost === null ? 46 : 68], scatter };
+  return {
+    hsl: [20 + (hash(text) % 200), 34, (cost === null ? 38 : 56) + (hash(text) % 19)],
+    scatter,
+  };
 }
 
 /**

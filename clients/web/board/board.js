@@ -8,7 +8,7 @@ import { Cast } from './cast.js';
 import { animate, isStill } from './clock.js';
 import { grown, mapBox, projectionOf, tilesIn } from './geometry.js';
 import { Ground } from './ground.js';
-import { drawCursor, drawNote, drawUnder } from './marks.js';
+import { drawCursor, drawOver, drawUnder } from './marks.js';
 
 /** @typedef {import('../../js/src/screen.js').Hex} Hex */
 /** @typedef {import('../../js/src/screen.js').Point} Point */
@@ -245,10 +245,10 @@ export class Board {
     if (this.#tileIdOf && camera.zoom >= LABEL_ZOOM) {
       for (const { cell, x, y } of tilesIn(scene.map, camera.view)) {
         const id = this.#tileIdOf(cell);
-        label(ctx, cellKey(cell), x, y - 20, 14, '#ffffff', INK);
-        if (id !== undefined) label(ctx, `#${id}`, x, y + 23, 12, '#ffe9a8', INK);
+        label(ctx, cellKey(cell), x, y - 8, 16, INK, '#ffffff');
+        if (id !== undefined) label(ctx, `#${id}`, x, y + 10, 14, '#1d4fb0', '#ffffff');
       }
     }
-    if (this.marks.note) drawNote(ctx, projection, this.marks.note);
+    drawOver(ctx, projection, view, this.marks);
   }
 }

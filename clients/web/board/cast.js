@@ -138,10 +138,17 @@ export class Cast {
     }).filter((sprite) => contains(view, sprite));
 
     const scale = ctx.getTransform().a;
+    const taken = new Set();
     for (const { unit, x, y } of drawOrder(shown)) {
+      if (zoom >= FIGURE_ZOOM) {
+        placed(ctx, x, y + FEET, 1, () => this.#drawUnit(ctx, unit, scale));
+        continue;
+      }
+      // From afar, one emblem stands for a crowd.
+      const spot = [Math.round((x * zoom) / 10), Math.round((y * zoom) / 10), unit.team].join();
       const { main, emblem } = this.scene.liveries.of(unit.team);
-      if (zoom < FIGURE_ZOOM) placed(ctx, x, y, 0.5 / zoom, () => inked(ctx, main, emblem));
-      else placed(ctx, x, y + FEET, 1, () => this.#drawUnit(ctx, unit, scale));
+      if (!taken.has(spot)) placed(ctx, x, y, 0.5 / zoom, () => inked(ctx, main, emblem));
+      taken.add(spot);
     }
 
     if (!this.#effect) return;
@@ -166,11 +173,11 @@ export class Cast {
     const sprite = this.#sprite(figureOf(unit), livery, way, scale);
     ctx.drawImage(sprite, dx - SPRITE.x, dy - SPRITE.y, SPRITE.side, SPRITE.side);
 
-    placed(ctx, 23, 4, 1, () => {
+    placed(ctx, 24, 3, 1.15, () => {
       line(ctx, '#ffffff', 4, livery.emblem);
       fill(ctx, livery.dark, livery.emblem);
       const hp = (unit.hp ?? '').toLocaleString('en', { notation: 'compact' });
-      label(ctx, hp, 0, 0, hp.length > 2 ? 9 : 12, '#ffffff', livery.dark);
+      label(ctx, hp, 0, 0, hp.length > 2 ? 8 : 11.5, '#ffffff', livery.dark);
     });
   }
 

@@ -74,7 +74,8 @@ export class Ground {
     // A much finer sheet would cover only a speck, at the price of a great many look-ups.
     const previous =
       this.#previous && this.#previous.scale < 4 * frame.scale ? this.#previous : undefined;
-    for (const sheet of new Set([this.#overview, previous, sharp])) sheet?.draw(ctx, box, frame);
+    const overview = previous?.covers(box) ? undefined : this.#overview;
+    for (const sheet of new Set([overview, previous, sharp])) sheet?.draw(ctx, box, frame);
     return false;
   }
 }

@@ -27,6 +27,12 @@ import { contains } from './geometry.js';
 const RED = '#e5322d';
 const AMBER = '#ffb020';
 
+/**
+ * How much to thicken a line so that it still shows from afar.
+ * @param {CanvasRenderingContext2D} ctx
+ */
+const boldness = (ctx) => Math.max(1, 0.45 / ctx.getTransform().a);
+
 /** @type {WeakMap<Hex[], Path2D>} */
 const outlines = new WeakMap();
 
@@ -73,7 +79,8 @@ function outlineOf(projection, cells) {
  * @param {number} width
  */
 function region(ctx, path, inside, edge, width) {
-  Object.assign(ctx, { fillStyle: inside, strokeStyle: edge, lineWidth: width, lineJoin: 'round' });
+  const lineWidth = width * boldness(ctx);
+  Object.assign(ctx, { fillStyle: inside, strokeStyle: edge, lineWidth, lineJoin: 'round' });
   ctx.fill(path);
   ctx.stroke(path);
 }
@@ -109,6 +116,7 @@ function inset(projection, cell, share) {
 
 /** @type {(ctx: CanvasRenderingContext2D, projection: Projection, route: Route) => void} */
 function drawRoute(ctx, projection, { from, legs, livery }) {
+  const bold = boldness(ctx);
   let last = cellToPixel(projection, from);
   legs.forEach((leg, turn) => {
     const path = new Path2D();
@@ -117,13 +125,9 @@ function drawRoute(ctx, projection, { from, legs, livery }) {
       last = { x, y };
     }
     ctx.lineCap = ctx.lineJoin = 'round';
-    ctx.setLineDash(turn === 0 ? [] : [0.1, 13]);
-    for (const [strokeStyle, lineWidth] of [
-      ['#ffffff', 10],
-      [livery.main, 5.5],
-    ]) {
-      Object.assign(ctx, { strokeStyle, lineWidth }).stroke(path);
-    }
+    ctx.setLineDash(turn === 0 ? [] : [0.1, 13 * bold]);
+    Object.assign(ctx, { strokeStyle: '#ffffff', lineWidth: 10 * bold }).stroke(path);
+    Object.assign(ctx, { strokeStyle: livery.main, lineWidth: 5.5 * bold }).stroke(path);
   });
   ctx.setLineDash([]);
 }
@@ -136,7 +140,7 @@ function drawStops(ctx, projection, { from, legs, livery }) {
     if (leg.length === 0) return;
     const { x, y } = cellToPixel(projection, stop);
     const numbered = legs.length > 1;
-    placed(ctx, x, y, numbered ? 1 : 0.7, () => {
+    placed(ctx, x, y, (numbered ? 1 : 0.7) * Math.min(boldness(ctx), 3), () => {
       fill(ctx, '#ffffff', oval(0, 0, 15));
       fill(ctx, turn === 0 ? livery.main : livery.dark, oval(0, 0, 12));
       if (numbered) label(ctx, String(turn + 1), 0, 0, 16, '#ffffff');
@@ -153,7 +157,7 @@ function drawStops(ctx, projection, { from, legs, livery }) {
  * @param {Hex | null} hover
  */
 export function drawUnder(ctx, projection, view, marks, hover) {
-  const { range, threat, danger = [], targets = [], routes = [] } = marks;
+  const { range, threat, targets = [], routes = [] } = marks;
   const shows = (/** @type {Hex} */ cell) => contains(view, cellToPixel(projection, cell));
 
   if (threat) region(ctx, outlineOf(projection, threat), threatPattern(), `${RED}cc`, 2.5);
@@ -171,19 +175,32 @@ export function drawUnder(ctx, projection, view, marks, hover) {
   if (hover) region(ctx, inset(projection, hover, 0.94), '#ffffff40', '#ffffffdd', 2.5);
   for (const route of routes) drawRoute(ctx, projection, route);
   for (const route of routes) drawStops(ctx, projection, route);
-  for (const cell of danger.filter(shows)) {
+}
+
+/**
+ * The marks that no unit may hide.
+ * @param {CanvasRenderingContext2D} ctx
+ * @param {Projection} projection
+ * @param {import('./geometry.js').Box} view
+ * @param {Marks} marks
+ */
+export function drawOver(ctx, projection, view, { danger = [], note }) {
+  for (const cell of danger) {
     const { x, y } = cellToPixel(projection, cell);
-    placed(ctx, x - 21, y + 15, 1, () => {
+    if (!contains(view, { x, y })) continue;
+    placed(ctx, x - 4, y + 15, 1.1, () => {
       inked(ctx, GOLD, 'M0-13L11 7H-11z');
       label(ctx, String(cell.by.length), 0, 0.5, 12, INK);
     });
   }
-}
-
-/** @type {(ctx: CanvasRenderingContext2D, projection: Projection, note: NonNullable<Marks['note']>) => void} */
-export function drawNote(ctx, projection, { at, text }) {
-  const { x, y } = cellToPixel(projection, at);
-  label(ctx, text, x, y - 62, 22, GOLD, INK);
+  if (note) {
+    const { x, y } = cellToPixel(projection, note.at);
+    const half = note.text.length * 5.5;
+    placed(ctx, x, y - 66, 1, () => {
+      line(ctx, INK, 32, `M${-half} 0H${half}`);
+      label(ctx, note.text, 0, 0, 21, GOLD);
+    });
+  }
 }
 
 /**

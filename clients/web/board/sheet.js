@@ -15,7 +15,8 @@ const MAX_CHUNKS = 400;
 /** Below this scale a cell is a few pixels, and is painted as a plain colour. */
 const ART_SCALE = 0.08;
 
-const NIGHT = '#02285c62';
+/** Moonlight, which every colour is multiplied by in the dark theme. */
+const NIGHT = '#9cb2d8';
 
 export class Sheet {
   /** @type {Map<string, {ctx: CanvasRenderingContext2D, stale: boolean}>} */
@@ -59,6 +60,11 @@ export class Sheet {
       const chunk = this.#chunks.get(id);
       if (chunk) chunk.stale = true;
     }
+  }
+
+  /** @param {Box} box */
+  covers(box) {
+    return this.#slots(box).every(({ id }) => this.#chunks.has(id));
   }
 
   /**
@@ -194,8 +200,13 @@ export class Sheet {
   /** @param {CanvasRenderingContext2D} ctx */
   #darken(ctx) {
     if (!this.night) return;
+    const { width, height } = ctx.canvas;
+    const shade = newCanvas(width, height);
+    shade.fillStyle = NIGHT;
+    shade.fillRect(0, 0, width, height);
+    shade.globalCompositeOperation = 'multiply';
+    shade.drawImage(ctx.canvas, 0, 0);
     ctx.globalCompositeOperation = 'source-atop';
-    ctx.fillStyle = NIGHT;
-    ctx.fillRect(0, 0, ctx.canvas.width, ctx.canvas.height);
+    ctx.drawImage(shade.canvas, 0, 0);
   }
 }

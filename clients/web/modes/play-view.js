@@ -58,7 +58,8 @@ function annotate({ scene, link, cell, survey, intent, peek }) {
   if (pointed && plan) {
     route(pointed, legsOf(plan));
     remarks.push(describePlan(scene, plan));
-  } else if (isOn('plans') && enemies.length > 0) {
+  }
+  if (isOn('plans') && enemies.length > 0) {
     const plans = peek(
       survey.plans(
         enemies.map(({ id }) => id),
