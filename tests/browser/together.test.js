@@ -106,7 +106,7 @@ test('a deleted battle is said to be gone, and a new one is offered', async (t) 
 test('a move made on a stale picture is dropped, and the page catches up', async (t) => {
   const battle = await keyed.create(duel());
   const player = await visit(t, `${keyed.url}/healthz`, { expected: /status of (404|412)/ });
-  await player.page.route('**/events*', () => {}); // a stream that never answers
+  await player.page.route(/\/events\?/, () => {}); // a stream that never answers
   await player.page.goto(`${keyed.url}/#battle=${battle.id}&team=blue&${keyField}`);
   await player.settled(0);
   await player.hover({ q: 1, r: 1 });
