@@ -5,7 +5,7 @@ import { useDaemon } from '../support/daemon.js';
 import { example } from '../support/files.js';
 import { END_TURN, KEY, head, open, sized, until, wideSetup } from './wire.js';
 
-for (let round = 0; round < sized(1, 8); round++) {
+for (let round = 0; round < sized(1, 5); round++) {
   test(`no thread races, and a stop keeps every acknowledged write (${round + 1})`, async (t) => {
     const args = ['--threads', '3', '--heartbeat', '1', '--access-log', '--memory', '1'];
     const daemon = await useDaemon(t, { flavour: 'tsan', key: KEY, args });

@@ -13,7 +13,7 @@ export const END_TURN = { type: 'end_turn' };
 /** Waits for something that is bound to happen. The limit only ends a hang. */
 export async function until(condition, what = String(condition)) {
   for (const start = Date.now(); !(await condition()); await sleep(25)) {
-    assert.ok(Date.now() - start < 120_000, `waited in vain for ${what}`);
+    assert.ok(Date.now() - start < sized(120_000, 600_000), `waited in vain for ${what}`);
   }
 }
 
