@@ -4,12 +4,61 @@
 #include "json/token.h"
 #include "json/work.h"
 
-#include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 
 /* Up to this many keys are compared in pairs; more are sorted first. */
 #define FEW_KEYS 20
+
+/* ---- The tree's memory ----
+ * It is cut from a few blocks. Millions of small allocations would be slower and a third larger,
+ * and malloc would keep them from the system long after they were freed. */
+
+#define LARGEST_BLOCK ((size_t)32 << 20)
+#define USUAL_GROWTH 10 /* bytes of tree for a byte of text */
+
+struct block {
+    struct block *older;
+    size_t size, used;
+    char bytes[];
+};
+
+/* The document that this thread is parsing. cJSON's other users get plain malloc. */
+static _Thread_local struct document *parsing;
+
+static void *allocate(size_t size)
+{
+    struct document *document = parsing;
+    if (!document)
+        return malloc(size);
+    size = (size + _Alignof(cJSON) - 1) / _Alignof(cJSON) * _Alignof(cJSON);
+    struct block *block = document->blocks;
+    if (!block || block->size - block->used < size) {
+        size_t room = USUAL_GROWTH * (size_t)(document->end - document->text);
+        room = size + (room < LARGEST_BLOCK ? room : LARGEST_BLOCK);
+        if (!(block = malloc(sizeof *block + room))) {
+            document->starved = true;
+            return NULL;
+        }
+        *block = (struct block){.older = document->blocks, .size = room};
+        document->blocks = block;
+    }
+    block->used += size;
+    return block->bytes + block->used - size;
+}
+
+static void release(void *memory)
+{
+    if (!parsing)
+        free(memory);
+}
+
+__attribute__((constructor)) static void lend_memory(void)
+{
+    cJSON_InitHooks(&(cJSON_Hooks){allocate, release});
+}
+
+/* ---- Parsing ---- */
 
 static bool refuse_repeat(const char *key, struct problem *problem)
 {
@@ -92,14 +141,11 @@ bool document_parse(struct document *document, const char *text, size_t length, 
         return false;
 
     const char *stop = text;
-    errno = 0;
-    *document = (struct document){
-        .root = cJSON_ParseWithLengthOpts(text, (size_t)(end - text), &stop, false),
-        .text = text,
-        .end = end,
-    };
-    /* cJSON fails alike for bad input and for want of memory. */
-    if (!document->root && errno == ENOMEM)
+    *document = (struct document){.text = text, .end = end};
+    parsing = document;
+    document->root = cJSON_ParseWithLengthOpts(text, (size_t)(end - text), &stop, false);
+    parsing = NULL;
+    if (document->starved)
         return problem_no_memory(problem);
     if (!document->root)
         return syntax_refuse(text, end, stop,
@@ -109,7 +155,10 @@ bool document_parse(struct document *document, const char *text, size_t length, 
 
 void document_free(struct document *document)
 {
-    cJSON_Delete(document->root);
+    for (struct block *block = document->blocks, *older; block; block = older) {
+        older = block->older;
+        free(block);
+    }
     free(document->sources);
     *document = (struct document){0};
 }

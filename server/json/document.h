@@ -9,11 +9,16 @@
 /* Bounds the tree. No setup within the body limit needs more. */
 #define DOCUMENT_MAX_VALUES 4194304
 
-/* A node's `valueint` is not its number, but where it starts in the text. */
+/* The tree is only to be read. A node's `valueint` is not its number, but where it starts in the
+ * text. */
 struct document {
     cJSON *root;
     const char *text, *end; /* the caller's, which must outlive the document */
+
+    /* The parser's own. */
+    struct block *blocks;
     char *sources;
+    bool starved;
 };
 
 /* Refuses anything but one JSON value in UTF-8, with or without a BOM, with no \u0000 and no key

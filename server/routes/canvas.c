@@ -17,12 +17,14 @@ struct mark {
 /* Controls, line breaks, and the unseen characters that reorder or join text. */
 static bool is_unsafe(ucs4_t character)
 {
+    if (character < 0x80)
+        return character < ' ' || character == 0x7f;
     return !uc_is_print(character) || uc_is_general_category(character, UC_FORMAT);
 }
 
 static int width_of(ucs4_t character)
 {
-    return is_unsafe(character) ? 1 : uc_width(character, "UTF-8");
+    return character < 0x80 || is_unsafe(character) ? 1 : uc_width(character, "UTF-8");
 }
 
 static const char *next(ucs4_t *character, const char *text)

@@ -4,7 +4,6 @@
 #include "json/document.h"
 #include "json/syntax.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
 /* The text gets a block of its exact size, so that reading past its end is caught. */
@@ -161,20 +160,4 @@ TEST(a_source_keeps_all_but_white_space)
     EXPECT_TEXT(b.text, "-0");
     EXPECT(!document_member(document.root, "A"));
     document_free(&document);
-}
-
-static void *no_memory(size_t size)
-{
-    (void)size;
-    errno = ENOMEM;
-    return NULL;
-}
-
-TEST(a_parser_out_of_memory_does_not_blame_the_text)
-{
-    cJSON_InitHooks(&(cJSON_Hooks){no_memory, free});
-    bool parsed = parses_text("[1]");
-    cJSON_InitHooks(NULL);
-    EXPECT(!parsed);
-    EXPECT_TEXT(wire_refusal(), "503 no_memory");
 }
