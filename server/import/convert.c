@@ -11,7 +11,6 @@
 #include <unistr.h>
 
 #define FIRST_DRAFT_GLYPH 0x100
-#define MAX_SETUP_MIB 16
 
 static void write_tree(struct buffer *out, const cJSON *tree)
 {
@@ -120,8 +119,8 @@ static void finish(import_job *job, const import_map *map, import_terrains *terr
     write_setup(&compact, map, terrains, units);
     pretty_write(setup, compact.bytes, compact.length);
     buffer_free(&compact);
-    if (setup->length > (size_t)MAX_SETUP_MIB << 20)
-        import_fail(job, "its setup passes %d MiB; give the units less data", MAX_SETUP_MIB);
+    if (setup->length > (size_t)SETUP_MAX_MIB << 20)
+        import_fail(job, "its setup passes %d MiB; give the units less data", SETUP_MAX_MIB);
     else
         import_report(report, job->file, battle, terrains);
     hx_battle_free(battle);

@@ -10,17 +10,12 @@
 
 static const cJSON *parse_json(import_job *job, const char *text, size_t size)
 {
-    struct document document;
+    struct document *document = import_document(job);
     struct problem problem;
-    const cJSON *root = NULL;
-    if (document_parse(&document, text, size, NULL, &problem)) {
-        root = import_keep(job, document.root);
-        document.root = NULL;
-    } else {
-        import_fail(job, "%s", problem.detail);
-    }
-    document_free(&document);
-    return root;
+    if (document_parse(document, text, size, NULL, &problem))
+        return document->root;
+    import_fail(job, "%s", problem.detail);
+    return NULL;
 }
 
 const cJSON *import_load(import_job *job, const char *path, bool named)

@@ -8,6 +8,7 @@ struct import_block {
     import_block *next;
     void *memory;
     cJSON *tree;
+    struct document document;
 };
 
 void *import_need(void *memory)
@@ -22,7 +23,7 @@ void *import_need(void *memory)
 static void hold(import_job *job, void *memory, cJSON *tree)
 {
     import_block *block = import_need(malloc(sizeof *block));
-    *block = (import_block){job->blocks, memory, tree};
+    *block = (import_block){.next = job->blocks, .memory = memory, .tree = tree};
     job->blocks = block;
 }
 
@@ -37,6 +38,12 @@ cJSON *import_keep(import_job *job, cJSON *tree)
 {
     hold(job, NULL, import_need(tree));
     return tree;
+}
+
+struct document *import_document(import_job *job)
+{
+    hold(job, NULL, NULL);
+    return &job->blocks->document;
 }
 
 static char *format_list(import_job *job, const char *format, va_list arguments)
@@ -75,6 +82,7 @@ void import_job_end(import_job *job)
         job->blocks = block->next;
         free(block->memory);
         cJSON_Delete(block->tree);
+        document_free(&block->document);
         free(block);
     }
 }

@@ -6,7 +6,8 @@
 #ifndef IMPORT_JOB_H
 #define IMPORT_JOB_H
 
-#include <cJSON.h>
+#include "json/document.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -48,6 +49,7 @@ void *import_need(void *memory) __attribute__((returns_nonnull));
 
 void *import_array(import_job *job, size_t count, size_t size); /* zeroed */
 char *import_format(import_job *job, const char *format, ...) __attribute__((format(printf, 2, 3)));
-cJSON *import_keep(import_job *job, cJSON *tree); /* takes the tree */
+cJSON *import_keep(import_job *job, cJSON *tree);  /* takes the tree */
+struct document *import_document(import_job *job); /* an empty one, to parse into */
 
 #endif

@@ -272,7 +272,7 @@ bool action_is_undo(const cJSON *body)
     if (cJSON_IsArray(body) && body->child && !body->child->next)
         body = body->child;
     const char *type = cJSON_GetStringValue(document_member(body, "type"));
-    return type && strcmp(type, names[UNDO]) == 0 && !body->child->next;
+    return type && strcmp(type, names[UNDO]) == 0 && cJSON_GetArraySize(body) == 1;
 }
 
 hx_battle *action_copy_battle(const hx_battle *battle, hx_scratch *scratch, struct problem *problem)

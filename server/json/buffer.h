@@ -71,14 +71,7 @@ const char *buffer_terminate(struct buffer *out);
 
 /* Those below write into reserved room, and return where they stopped. */
 
-/* Not mempcpy, which stays a call under -std=c11 where memcpy becomes a store or two. */
-static inline char *put_bytes(char *to, const void *bytes, size_t size)
-{
-    memcpy(to, bytes, size);
-    return to + size;
-}
-
-#define PUT_TEXT(to, literal) put_bytes(to, literal, sizeof(literal) - 1)
+#define PUT_TEXT(to, literal) ((char *)mempcpy(to, literal, sizeof(literal) - 1))
 
 /* Closes an array whose items were each followed by a comma. */
 static inline char *put_array_end(char *to)
@@ -132,7 +125,7 @@ static inline void buffer_integer(struct buffer *out, const char *before, int64_
     size_t length = strlen(before);
     char *to = buffer_reserve(out, length + PUT_INTEGER_ROOM);
     if (to)
-        buffer_commit(out, put_integer(put_bytes(to, before, length), value));
+        buffer_commit(out, put_integer(mempcpy(to, before, length), value));
 }
 
 static inline void buffer_boolean(struct buffer *out, const char *before, bool value)

@@ -13,7 +13,7 @@
  * text. */
 struct document {
     cJSON *root;
-    const char *text, *end; /* the caller's, which must outlive the document */
+    const char *text, *end; /* the caller's; only document_source reads it again */
 
     /* The parser's own. */
     struct block *blocks;

@@ -34,7 +34,7 @@ enum field_type {
 struct field {
     const char *name;
     enum field_type type;
-    size_t offset, size;
+    uint32_t offset, size;
     bool required;
     bool takes_null; /* null is a value, not an absence */
     int64_t min, max;

@@ -145,7 +145,7 @@ static bool read_rows(struct reading *map)
     for (const cJSON *row = map->rows->child; row; row = row->next, index++)
         if (!measure_row(map, row, &total))
             return problem_in_item(problem, index);
-    if (!(map->tiles = malloc((total + 1) * sizeof *map->tiles)))
+    if (!(map->tiles = calloc(total + 1, sizeof *map->tiles)))
         return problem_no_memory(problem);
     index = 0;
     for (const cJSON *row = map->rows->child; row; row = row->next, index++)
@@ -203,6 +203,9 @@ static bool refuse(const struct reading *map, const hx_fault *fault)
         problem_in_field(problem, fault->index < 0 ? NULL : map->def.terrains[fault->index].key);
         return problem_in_field(problem, "terrain");
     }
+    /* The rows' size has been checked, so only where they lie can be over a limit. */
+    if (map->origin_node && fault->status == HX_OVER_LIMIT)
+        return problem_in_field(problem, "origin");
     if (map->cells)
         problem_in_item(problem, fault->index);
     return problem_in_field(problem, map->cells ? "cells" : "rows");

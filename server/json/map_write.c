@@ -104,7 +104,7 @@ void map_write_rows(struct buffer *out, const hx_battle *battle)
 {
     const hx_map *map = hx_battle_map(battle);
     const hx_map_info *info = hx_map_describe(map);
-    uint32_t glyphs[HX_MAX_TERRAINS];
+    uint32_t glyphs[HX_MAX_TERRAINS] = {0};
     map_choose_glyphs(map, glyphs);
 
     map_write_frame(out, map);

@@ -5,6 +5,7 @@
 #include "json/problem.h"
 
 #define SETUP_FORMAT 1
+#define SETUP_MAX_MIB 16 /* of a body that makes a battle */
 
 /* One version of the battle that a document describes. All of it lives only during the visit. */
 struct setup_step {

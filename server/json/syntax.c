@@ -147,10 +147,10 @@ static const char *scan_word(struct scan *scan)
         return "this looks like UTF-16 or a binary file; save it as UTF-8";
     if (memchr(at, '/', (size_t)(end - at)) && scan->last)
         return "JSON has no comments; remove this one";
-    if (isdigit((unsigned char)*at) || *at == '-' || *at == '+' || *at == '.')
-        return "this is not a JSON number; write it like 2, -0.5 or 1e3";
     if (!scan->last && *at != '\'')
         return "JSON starts with { or [; to send a file with curl, write -d @FILE";
+    if (isdigit((unsigned char)*at) || *at == '-' || *at == '+' || *at == '.')
+        return "this is not a JSON number; write it like 2, -0.5 or 1e3";
     return "names and text go in plain double quotes, and true, false and null in lower case";
 }
 

@@ -4,12 +4,13 @@
 
 #include "routes/call.h"
 #include "routes/query.h"
+#include "json/setup.h"
 
 /* Each lets in those after it too. */
 enum route_access { FOR_ANYONE, FOR_SPECTATORS, FOR_TEAMS, FOR_MASTER, FOR_KEY };
 
 #define ROUTE_BODY_LIMIT ((size_t)1 << 20)
-#define ROUTE_SETUP_LIMIT ((size_t)16 << 20)
+#define ROUTE_SETUP_LIMIT ((size_t)SETUP_MAX_MIB << 20)
 
 /* The segments of /v1/battles/{id}. */
 #define ROUTE_BATTLE_SEGMENTS 3

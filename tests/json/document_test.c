@@ -61,6 +61,7 @@ static const struct {
     {"{a:1}", "double quotes"},
     {"{'a':1, // why\n'b':2}", "no comments"},
     {"battle.json", "-d @FILE"},
+    {"------boundary\r\n", "-d @FILE"},
     {"[1,]", "remove the comma"},
     {"{'a':1,}", "remove the comma"},
     {"{'a':1 'b':2}", "is missing"},

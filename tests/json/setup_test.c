@@ -29,7 +29,7 @@ static const struct {
     {MAP("'rows':['.','é.\\t'],'terrain':{'é':{}}"), "422 unknown_terrain /map/rows/1",
      "Character 3 of this row, \"\t\" (U+0009)"},
     {MAP("'rows':['.'],'layout':'odd_q'"), "422 invalid /map/layout", "odd-q, even-q, odd-r or"},
-    {MAP("'rows':['..'],'origin':{'col':1000000}"), "422 over_limit /map/rows", "1000000"},
+    {MAP("'rows':['..'],'origin':{'col':1000000}"), "422 over_limit /map/origin", "1000000"},
     {MAP("'rows':['.'],'legend':{'ab':'.'}"), "422 invalid /map/legend/ab", "one character"},
     {MAP("'rows':['.'],'legend':{'a':'b'}"), "422 unknown_terrain /map/legend/a", "\"b\""},
     {MAP("'rows':['.'],'terrain':{'':{}}"), "422 invalid /map/terrain/", "1 to 64"},
