@@ -56,9 +56,16 @@ bool hx_keep_nearest(const hx_map *map, hx_scratch *scratch, hx_cell *cells, uin
         return false;
     }
     hx_shortlist nearest = {cells, 0, UINT32_MAX};
-    for (const hx_cell *cell = cells; cell < cells + *count; cell++)
-        shortlist_offer(&nearest, *cell,
-                        hexes ? hexes[*cell] : distance_to(map, *cell, others, other_count));
+    const hx_cell *end = cells + *count;
+    if (hexes)
+        for (const hx_cell *cell = cells; cell < end; cell++)
+            shortlist_offer(&nearest, *cell, hexes[*cell]);
+    else if (other_count == 1) /* the usual case, which is worth a loop of its own */
+        for (const hx_cell *cell = cells; cell < end; cell++)
+            shortlist_offer(&nearest, *cell, distance_to(map, *cell, others, 1));
+    else
+        for (const hx_cell *cell = cells; cell < end; cell++)
+            shortlist_offer(&nearest, *cell, distance_to(map, *cell, others, other_count));
     *count = nearest.count;
     return true;
 }

@@ -18,12 +18,11 @@ typedef struct {
 
 static inline void shortlist_offer(hx_shortlist *list, hx_cell cell, uint32_t measure)
 {
-    if (measure < list->least) {
-        list->least = measure;
-        list->count = 0;
-    }
-    if (measure == list->least)
-        list->cells[list->count++] = cell;
+    if (measure > list->least)
+        return;
+    list->count = measure < list->least ? 0 : list->count;
+    list->least = measure;
+    list->cells[list->count++] = cell;
 }
 
 #endif

@@ -32,15 +32,26 @@ static hx_shortlist cheapest_goals(const hx_planner *planner, const hx_flood *ra
     return list;
 }
 
-/* The costliest cells of the range whose label is within `label`. */
-static hx_shortlist longest_strides(const hx_planner *planner, const hx_flood *range,
-                                    uint32_t label, hx_cell *room)
+/* Of the range's cells whose label is within `label`, picks by the stride rule: the costliest, then
+ * the fewest hexes from a goal, then by lot. With none, picks the origin.
+ *
+ * Goals must have been found up to the label plus this turn's points. That takes in every goal that
+ * is fewer hexes from such a cell than the goal it leads to. */
+static bool pick_stride(const hx_planner *planner, const hx_flood *range, uint32_t label,
+                        hx_cell *room, uint32_t *entry)
 {
     hx_shortlist list = {room, 0, UINT32_MAX};
     for (const hx_reached *stop = range->cells + 1; stop < range->cells + range->count; stop++)
-        if (search_label(&planner->search, stop->cell) <= label)
+        if (search_label(&planner->search, stop->cell) <= label && !stop->through)
             shortlist_offer(&list, stop->cell, HX_MAX_MOVE - stop->cost);
-    return list;
+    *entry = 0;
+    if (list.count == 0)
+        return true;
+    if (!hx_keep_nearest(planner->field.map, planner->scratch, room, &list.count,
+                         planner->scratch->goals.items, planner->search.goal_count))
+        return false;
+    *entry = draw(planner, range, room, list.count);
+    return true;
 }
 
 /* Picks the entry to end this turn on, given that the walker has its label. A fresh turn brings the
@@ -50,22 +61,23 @@ static bool choose_stride(hx_planner *planner, const hx_flood *range, hx_cell *r
 {
     hx_search *search = &planner->search;
     uint32_t move = (uint32_t)planner->def->move;
-    uint32_t turns = (search_label(search, planner->def->at) + move - 1) / move;
-    for (uint32_t label = (turns - 1) * move; label <= turns * move; label += move) {
-        if (!hx_search_settle(search, label + (uint32_t)planner->points))
-            return false;
-        hx_shortlist list = longest_strides(planner, range, label, room);
-        if (list.count == 0)
-            continue;
-        /* The search has found every goal that is fewer hexes from one of these cells than the
-         * goal it leads to, since such a goal's estimate is within the bound just settled. */
-        if (!hx_keep_nearest(planner->field.map, planner->scratch, room, &list.count,
-                             planner->scratch->goals.items, search->goal_count))
-            return false;
-        *entry = draw(planner, range, room, list.count);
+    uint32_t points = (uint32_t)planner->points;
+    uint32_t sooner = (search_label(search, planner->def->at) - 1) / move * move;
+
+    /* The pick of the whole range is usually good enough, and takes far less to prove so than it
+     * takes to sort the good cells from the bad. */
+    if (!hx_search_find_goals(search, sooner + points) ||
+        !pick_stride(planner, range, SEARCH_UNSEEN, room, entry) ||
+        !hx_search_settle_cell(search, range->cells[*entry].cell, sooner))
+        return false;
+    if (search_label(search, range->cells[*entry].cell) <= sooner)
         return true;
-    }
+
     *entry = 0;
+    for (uint32_t label = sooner; *entry == 0 && label <= sooner + move; label += move)
+        if (!hx_search_settle(search, label + points) ||
+            !pick_stride(planner, range, label, room, entry))
+            return false;
     return true;
 }
 

@@ -327,26 +327,32 @@ static bool settle_level(const hx_search *search, uint32_t level)
     return true;
 }
 
-/* Settles levels up to `bound`, or until the label at `watched` is within them, or until more than
- * `labels` have been handed out. */
-static bool run(hx_search *search, uint32_t bound, hx_cell watched, uint32_t labels)
+/* Settles levels up to `bound`, or until more than `labels` have been handed out, or until
+ * `watched`, whose estimate is its label plus `lead`, is settled. */
+static bool run(hx_search *search, uint32_t bound, uint32_t labels, hx_cell watched, uint32_t lead)
 {
     hx_scratch *scratch = search->field.scratch;
     for (uint32_t level; (level = next_level(search)) <= bound;) {
+        if ((uint64_t)search_label(search, watched) + lead < level || scratch->labelled > labels)
+            break;
         scratch->budget -= (level < scratch->search_high ? level - scratch->search_low : 0) / 32;
         scratch->search_low = level;
         if ((search->heap_count && !hx_search_find_goals(search, level)) ||
             !settle_level(search, level))
             return false;
-        if (search_label(search, watched) <= level || scratch->labelled > labels)
-            break;
     }
     return true;
 }
 
 bool hx_search_settle(hx_search *search, uint32_t bound)
 {
-    return run(search, bound, HX_NO_CELL, UINT32_MAX);
+    return run(search, bound, UINT32_MAX, HX_NO_CELL, 0);
+}
+
+bool hx_search_settle_cell(hx_search *search, hx_cell cell, uint32_t label)
+{
+    uint32_t lead = search_bound(search, cell, field_entry(&search->field, cell));
+    return run(search, label + lead, UINT32_MAX, cell, lead);
 }
 
 bool hx_search_may_have_goal(const hx_search *search, const hx_cell *cells, uint32_t count)
@@ -366,7 +372,7 @@ bool hx_search_may_have_goal(const hx_search *search, const hx_cell *cells, uint
 bool hx_search_reach_walker(hx_search *search, uint32_t labels, bool *over)
 {
     hx_scratch *scratch = search->field.scratch;
-    if (!run(search, SEARCH_NO_BOUND, search->home_cell, labels))
+    if (!run(search, SEARCH_NO_BOUND, labels, search->home_cell, 0))
         return false;
     uint32_t label = search_label(search, search->home_cell);
     *over = label <= scratch->search_low || hx_search_is_spent(search);

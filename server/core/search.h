@@ -64,6 +64,8 @@ bool hx_search_find_goals(hx_search *search, uint32_t bound);
 bool hx_search_look(hx_search *search);
 /* Settles every estimate up to `bound`. */
 bool hx_search_settle(hx_search *search, uint32_t bound);
+/* Settles no more than it takes for a cell's label to be true, or known to be above `label`. */
+bool hx_search_settle_cell(hx_search *search, hx_cell cell, uint32_t label);
 /* Settles every estimate up to the walker's label, or all of them if it has none, and sets
  * `over`; but stops short of that once it has handed out more than `labels`. Look first. */
 bool hx_search_reach_walker(hx_search *search, uint32_t labels, bool *over);
