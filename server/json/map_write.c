@@ -3,8 +3,9 @@
 #include <unictype.h>
 #include <unistr.h>
 
-/* Stand-ins come from ASCII, then from the letters that follow it. */
-#define FIRST_STAND_IN '0'
+/* Below this, all are one or two bytes long, and there is a letter for each terrain there can be.
+ */
+#define STAND_IN_END 0x800
 
 static bool is_glyph(ucs4_t character)
 {
@@ -22,27 +23,33 @@ static ucs4_t own_glyph(const char *key)
     return size > 0 && !key[size] && is_glyph(character) ? character : 0;
 }
 
-static bool is_taken(const uint32_t *glyphs, int32_t count, ucs4_t character)
+/* Gives the character to a terrain that has none, if it is a free letter or digit. */
+static void offer(ucs4_t character, bool taken[STAND_IN_END], uint32_t *glyph)
 {
-    return u32_chr(glyphs, (size_t)count, character) != NULL;
+    if (!taken[character] && uc_is_alnum(character) && is_glyph(character)) {
+        taken[character] = true;
+        *glyph = character;
+    }
 }
 
 void map_choose_glyphs(const hx_map *map, uint32_t glyphs[HX_MAX_TERRAINS])
 {
     const hx_map_info *info = hx_map_describe(map);
-    int32_t count = info->terrain_count;
-    for (int32_t i = 0; i < count; i++)
+    bool taken[STAND_IN_END] = {false};
+    for (int32_t i = 0; i < info->terrain_count; i++) {
         glyphs[i] = own_glyph(info->terrains[i].key);
+        if (glyphs[i] < STAND_IN_END)
+            taken[glyphs[i]] = true;
+    }
 
-    ucs4_t next = FIRST_STAND_IN;
-    for (int32_t i = 0; i < count; i++) {
-        /* A letter of its own name is the easiest to read: f for forest. */
+    ucs4_t next = 0;
+    for (int32_t i = 0; i < info->terrain_count; i++) {
+        /* A letter of its own key is the easiest to read: f for forest. */
         for (const char *at = info->terrains[i].key; *at && !glyphs[i]; at++)
-            if (*at > 0 && uc_is_alnum((ucs4_t)*at) && !is_taken(glyphs, count, (ucs4_t)*at))
-                glyphs[i] = (ucs4_t)*at;
-        for (; !glyphs[i]; next++)
-            if (uc_is_alnum(next) && is_glyph(next) && !is_taken(glyphs, count, next))
-                glyphs[i] = next;
+            if ((unsigned char)*at < 0x80)
+                offer((ucs4_t)*at, taken, &glyphs[i]);
+        while (!glyphs[i] && next < STAND_IN_END)
+            offer(next++, taken, &glyphs[i]);
     }
 }
 
