@@ -36,8 +36,8 @@ static inline hx_cell heading_cell(hx_heading heading)
 
 /* Two opposite headings fan out to all six neighbours. */
 #define FOR_BOTH_HEADINGS(heading, cell)                                                           \
-    for (hx_heading heading = heading_make(cell, 0); heading <= heading_make(cell, FAN);           \
-         heading += FAN)
+    for (hx_heading(heading) = heading_make(cell, 0); (heading) <= heading_make(cell, FAN);        \
+         (heading) += FAN)
 
 typedef struct hx_ground hx_ground;
 
