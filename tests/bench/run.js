@@ -37,7 +37,13 @@ if (!chosen.length || (flags.perf && chosen.length > 1)) {
   process.exit(2);
 }
 
-const options = { real: realMaps(flags.maps), perf: flags.perf };
+const options = { perf: flags.perf };
+try {
+  options.real = realMaps(flags.maps);
+} catch (error) {
+  console.error(`Cannot read the maps in ${flags.maps}: ${error.message}`);
+  process.exit(2);
+}
 const results = existsSync(RESULTS) ? JSON.parse(readFileSync(RESULTS, 'utf8')) : {};
 const width = Math.max(...chosen.map(({ name }) => name.length));
 for (const { name, run } of chosen) {
