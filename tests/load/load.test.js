@@ -36,7 +36,10 @@ async function useProxy(t, rewrite) {
     response.end(JSON.stringify(reply.body));
   });
   await once(proxy.listen(0, '127.0.0.1'), 'listening');
-  t.after(() => proxy.close().closeAllConnections());
+  t.after(() => {
+    proxy.close();
+    proxy.closeAllConnections();
+  });
   return `http://127.0.0.1:${proxy.address().port}`;
 }
 
