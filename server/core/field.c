@@ -25,6 +25,20 @@ static inline bool window_holds(const window *near, const hx_map *map, hx_cell c
     return (offset <= near->span) & (offset % (uint32_t)map->stride <= near->width);
 }
 
+enum { SMALL_RADIUS = 16, CACHED_CELLS = 1 << 15 };
+
+static void prefetch(const hx_map *map, const uint16_t *kinds, hx_cell centre, int32_t radius)
+{
+    for (int32_t line = -radius; line <= radius; line++) {
+        hx_cell first = centre + (hx_cell)(line * map->stride - radius - (line < 0 ? line : 0));
+        hx_cell last = first + (hx_cell)(2 * radius - abs(line));
+        if (first < map->size && last < map->size) {
+            __builtin_prefetch(kinds + first);
+            __builtin_prefetch(kinds + last);
+        }
+    }
+}
+
 static inline bool open_ground(hx_field *field, const hx_battle *battle, hx_scratch *scratch,
                                int32_t gait, hx_cell centre, int32_t radius)
 {
@@ -33,14 +47,21 @@ static inline bool open_ground(hx_field *field, const hx_battle *battle, hx_scra
     if (!scratch_fit(scratch, map))
         return false;
     for (uint32_t index = 0; index < scratch->painted_count; index++)
-        scratch->paint[scratch->painted[index]] = 0;
+        scratch->paint[scratch->shift + scratch->painted[index]] = 0;
     scratch->painted_count = 0;
+    /* On a large map, the memory around a cell is rarely in the cache. So a small field slides the
+     * scratch's arrays to where the last one left them warm, and asks for its terrain early. */
+    bool small = radius <= SMALL_RADIUS;
+    scratch->shift = small ? map->size - centre : 0;
+    if (small && map->size > CACHED_CELLS)
+        prefetch(map, ground->kinds, centre, radius);
     *field = (hx_field){.battle = battle,
                         .map = map,
                         .scratch = scratch,
                         .kinds = ground->kinds,
                         .entries = terrains_entries(&map->terrains, gait),
-                        .paint = scratch->paint,
+                        .paint = scratch->paint + scratch->shift,
+                        .stamps = scratch->stamps + scratch->shift,
                         .walker = HX_NO_UNIT};
     window edits = window_of(map, ground->edits, ground->edit_count, centre, radius);
     for (; edits.next < edits.end; edits.next++)

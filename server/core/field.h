@@ -23,9 +23,10 @@ typedef struct {
     hx_scratch *scratch;
     const uint16_t *kinds, *entries;
     uint16_t *paint; /* a cell's whole entry, or 0 */
-    int32_t walker;  /* or HX_NO_UNIT */
-    bool crossing;   /* whether the walker may cross allies */
-    bool zones;      /* whether zones of control stop the walker */
+    uint16_t *stamps;
+    int32_t walker; /* or HX_NO_UNIT */
+    bool crossing;  /* whether the walker may cross allies */
+    bool zones;     /* whether zones of control stop the walker */
 } hx_field;
 
 /* Opens a field that is right within `radius` of the walker. `absent` is a unit to leave out, or

@@ -32,7 +32,7 @@ bool hx_flood_spread(hx_flood *flood, const hx_field *field, const uint32_t *sou
         return false;
     flood->cells = cells;
 
-    uint16_t *stamps = scratch->stamps;
+    uint16_t *stamps = field->stamps;
     uint16_t stamp = hx_scratch_new_stamp(scratch);
     uint32_t *buckets = scratch->range_buckets;
     hx_sighting *end = wave;

@@ -39,7 +39,7 @@ bool hx_scratch_spend(hx_scratch *scratch, int64_t cells)
 uint16_t hx_scratch_new_stamp(hx_scratch *scratch)
 {
     if (++scratch->stamp == 0) {
-        memset(scratch->stamps, 0, scratch->size * sizeof *scratch->stamps);
+        memset(scratch->stamps, 0, 2 * scratch->size * sizeof *scratch->stamps);
         scratch->stamp = 1;
     }
     return scratch->stamp;
@@ -48,7 +48,7 @@ uint16_t hx_scratch_new_stamp(hx_scratch *scratch)
 bool hx_scratch_enlarge(hx_scratch *scratch, const hx_map *map)
 {
     uint32_t size = map->size + 1; /* lists of cells are written one past their end */
-    uint32_t *block = calloc(size, 3 * sizeof(uint32_t) + 2 * sizeof(uint16_t));
+    uint32_t *block = calloc(size, 3 * sizeof(uint32_t) + 4 * sizeof(uint16_t));
     if (!block) {
         scratch->status = HX_NO_MEMORY;
         return false;
@@ -59,7 +59,7 @@ bool hx_scratch_enlarge(hx_scratch *scratch, const hx_map *map)
     scratch->painted = scratch->labels + size;
     scratch->notes = scratch->painted + size;
     scratch->paint = (uint16_t *)(scratch->notes + size);
-    scratch->stamps = scratch->paint + size;
+    scratch->stamps = scratch->paint + 2 * size;
     scratch->labelled = 0;
     scratch->painted_count = 0;
     return true;
