@@ -110,6 +110,9 @@ hx_status hx_roster_require_hostile(const hx_battle *battle, int32_t attacker, c
                                     int32_t *target, hx_fault *fault)
 {
     HX_TRY(hx_roster_require(battle, "target", id, target, fault));
+    if (*target == attacker)
+        return HX_FAIL(fault, HX_NOT_HOSTILE, "target",
+                       "\"%s\" cannot be its own target; choose a unit of another team.", id);
     if (!battle_hostile(battle, attacker, *target))
         return HX_FAIL(fault, HX_NOT_HOSTILE, "target",
                        "\"%s\" is on the same team as \"%s\"; choose a unit of another team.", id,
