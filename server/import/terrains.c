@@ -1,6 +1,7 @@
 #include "import/terrains.h"
 
 #include "import/document.h"
+#include "json/terrain.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +17,7 @@ typedef struct {
     const cJSON *legend;
     cJSON *unused;
     import_terrains *terrains;
+    int32_t native_count; /* the first terrains: those of tiles that the legend gives no class */
 } finder;
 
 typedef struct {
@@ -58,7 +60,8 @@ static void take_properties(import_job *job, const cJSON *tile, cJSON *fields)
         } else if (!strcasecmp(name, "opaque")) {
             import_set(fields, "opaque", import_property_value(job, property, true));
         } else if (!strncasecmp(name, CLASS_COST, strlen(CLASS_COST))) {
-            costs = costs ? costs : import_need(cJSON_AddObjectToObject(fields, "costs"));
+            if (!costs)
+                import_set(fields, "costs", costs = cJSON_CreateObject());
             cJSON_AddItemToObject(costs, name + strlen(CLASS_COST), cost_of(job, property));
         }
     }
@@ -103,22 +106,46 @@ static const char *image_of(import_job *job, const cJSON *tile)
     return path ? basename(path) : NULL;
 }
 
-static import_terrain *terrain_of(const finder *find, uint32_t gid)
+/* The class that the legend puts a tile in, or NULL. */
+static const char *legend_class(const finder *find, const cJSON *tile, const char *number)
+{
+    const char *class = import_class(find->job, tile);
+    const char *given = cJSON_GetStringValue(legend_entry(find, number));
+    return given || !class ? given : cJSON_GetStringValue(legend_entry(find, class));
+}
+
+/* What a tile has before its properties and the legend count. One that the legend puts in a class
+ * of the map starts as that class is, so that "7": "water" makes water of it. */
+static cJSON *first_fields(const finder *find, const char *key)
+{
+    const import_terrain *joined = terrain_keyed(find->terrains, key);
+    if (joined && joined - find->terrains->list < find->native_count)
+        return import_keep(find->job, cJSON_Duplicate(joined->fields, true));
+
+    const hx_terrain *usual = terrain_built_in(key);
+    usual = usual ? usual : terrain_built_in(TERRAIN_DEFAULT);
+    cJSON *fields = import_keep(find->job, cJSON_CreateObject());
+    import_set(fields, "name", cJSON_CreateString(key));
+    import_set(fields, "cost",
+               usual->cost == HX_NO_ENTRY ? cJSON_CreateNull() : cJSON_CreateNumber(usual->cost));
+    import_set(fields, "opaque", cJSON_CreateBool(usual->opaque));
+    return fields;
+}
+
+/* NULL, for now, if the legend gives the tile a class and `is_last_pass` is false. */
+static import_terrain *terrain_of(const finder *find, uint32_t gid, bool is_last_pass)
 {
     import_job *job = find->job;
     import_terrains *terrains = find->terrains;
     const cJSON *tile = import_tile_find(job, find->map->tilesets, gid).node;
     const char *number = import_format(job, "%u", gid);
-    const char *class = import_class(job, tile);
-    const char *own_key = class ? class : number;
-    const char *renamed = cJSON_GetStringValue(legend_entry(find, number));
-    renamed = renamed ? renamed : cJSON_GetStringValue(legend_entry(find, own_key));
-    const char *key = renamed ? renamed : own_key;
+    const char *key = legend_class(find, tile, number);
+    if (key && !is_last_pass)
+        return NULL;
+    key = key ? key : import_class(job, tile);
+    key = key ? key : number;
 
-    cJSON *fields = import_keep(job, cJSON_CreateObject());
-    import_set(fields, "name", cJSON_CreateString(key));
-    import_set(fields, "cost", cJSON_CreateNumber(1));
-    import_set(fields, "opaque", cJSON_CreateFalse());
+    cJSON *fields = first_fields(find, key);
     take_properties(job, tile, fields);
     take_legend(find, key, fields);
     take_legend(find, number, fields);
@@ -168,11 +195,15 @@ void import_terrains_find(import_job *job, const import_map *map, const cJSON *l
         .cells = import_array(job, cells, sizeof *terrains->cells),
         .unused = unused,
     };
-    finder find = {job, map, legend, unused, terrains};
+    finder find = {job, map, legend, unused, terrains, 0};
     size_t count = 0;
     for (size_t i = 0; i < runs && import_ok(job); i++)
         if (count == 0 || tiles[i].gid != tiles[count - 1].gid)
-            tiles[count++] = (used_tile){tiles[i].gid, terrain_of(&find, tiles[i].gid)};
+            tiles[count++] = (used_tile){tiles[i].gid, terrain_of(&find, tiles[i].gid, false)};
+    find.native_count = terrains->count;
+    for (size_t i = 0; i < count && import_ok(job); i++)
+        if (!tiles[i].terrain)
+            tiles[i].terrain = terrain_of(&find, tiles[i].gid, true);
 
     for (size_t i = 0; i < cells && import_ok(job); i++) {
         used_tile wanted = {.gid = map->gids[i]};

@@ -10,6 +10,14 @@ static const hx_terrain built_in[] = {
 };
 #define BUILT_IN_COUNT ((int32_t)(sizeof built_in / sizeof *built_in))
 
+const hx_terrain *terrain_built_in(const char *key)
+{
+    for (int32_t i = 0; i < BUILT_IN_COUNT; i++)
+        if (strcmp(built_in[i].key, key) == 0)
+            return &built_in[i];
+    return NULL;
+}
+
 static int compare_names(const void *a, const void *b)
 {
     return strcmp(((const struct name *)a)->text, ((const struct name *)b)->text);
@@ -88,15 +96,12 @@ bool terrains_read(const struct decoder *decoder, const cJSON *node, struct terr
     terrains->count = BUILT_IN_COUNT;
 
     for (const cJSON *member = node ? node->child : NULL; member; member = member->next) {
-        int32_t index = 0;
-        while (index < BUILT_IN_COUNT && strcmp(built_in[index].key, member->string) != 0)
-            index++;
-        if (index == BUILT_IN_COUNT && terrains->count == HX_MAX_TERRAINS)
+        const hx_terrain *redefined = terrain_built_in(member->string);
+        if (!redefined && terrains->count == HX_MAX_TERRAINS)
             return problem_set(decoder->problem, PROBLEM_OVER_LIMIT,
                                "A map may have %d terrains, the %d built in among them. Use fewer.",
                                HX_MAX_TERRAINS, BUILT_IN_COUNT);
-        if (index == BUILT_IN_COUNT)
-            index = terrains->count++;
+        int32_t index = redefined ? (int32_t)(redefined - built_in) : terrains->count++;
         if (!read_terrain(decoder, member, &terrains->items[index]))
             return problem_in_field(decoder->problem, member->string);
     }

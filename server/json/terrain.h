@@ -18,6 +18,9 @@ struct names {
 void names_sort(struct names *names);
 int32_t names_find(const struct names *names, const char *text); /* -1 if it is not there */
 
+/* The terrain that a key stands for unless a map defines it, or NULL. */
+const hx_terrain *terrain_built_in(const char *key);
+
 /* Its text lives in the decoder's document. */
 struct terrains {
     hx_terrain *items; /* the built-in ones first */

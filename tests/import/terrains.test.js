@@ -24,7 +24,7 @@ test('a terrain is named by type, class or GID, and takes its properties', async
     沼: terrain('沼', { cost: 3, opaque: true }),
     3: terrain('3', { cost: null, costs: { flying: 1, boat: null } }),
     4: terrain('4'),
-    '#': terrain('#'),
+    '#': terrain('#', { cost: null, opaque: true }),
   });
 });
 
@@ -73,11 +73,27 @@ test('a legend overrides field by field, by class and then by GID', async () => 
     `map: odd-q, 5 by 1, 5 cells, 0 units, 4 terrains
   w  wood       1 cell   cost 3, opaque
   2  2          1 cell   cost 4, opaque  (wood)
-  s  sea        2 cells  impassable
   5  5          1 cell   cost 1  (road)
+  s  sea        2 cells  impassable
 The legend's "lava" matches no cell of this map.
 `,
   );
+});
+
+test('a tile that a legend puts in a class plays as that class does', async () => {
+  const tiles = [
+    tile(1, 'water', { cost: 0, 'cost.boat': 1 }),
+    tile(2, 'pond'),
+    tile(4, 'reef', { 'cost.boat': 3 }),
+  ];
+  const legend = { 1: 'water', pond: 'water', 4: '#', reef: 'water' };
+  const result = await imported(row([1, 2, 3, 4, 5], tiles), { 'legend.json': legend });
+  assert.deepEqual(keys(result), [['water', 'water', 'water', '#', '5']]);
+  assert.deepEqual(result.terrain, {
+    water: terrain('water', { cost: null, costs: { boat: 1 } }),
+    '#': terrain('#', { cost: null, opaque: true }),
+    5: terrain('water', { cost: null, costs: { boat: 3 } }),
+  });
 });
 
 test('a map with no costs points to the legend', async () => {
