@@ -244,9 +244,11 @@ static bool play_one(const struct play *play, const cJSON *node)
     if (!decode_member(&play->decoder, node, "An action", &field, &type))
         return false;
     if (type == UNDO)
-        return refuse_field(play, PROBLEM_INVALID, "type",
+        return decode_object(&play->decoder, node, "An undo", (const struct field[]){field, {0}},
+                             &type) &&
+               refuse_field(play, PROBLEM_INVALID, "type",
                             "An undo stands alone, and cannot be previewed. Send {\"type\": "
-                            "\"undo\"} by itself, with no other field.");
+                            "\"undo\"} to actions by itself.");
     if (play->seat->role != SEAT_MASTER && !kinds[type].for_teams)
         return forbid(play, "type", "send", names[type]);
     return play_as(play, node, type, false);

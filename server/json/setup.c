@@ -69,6 +69,9 @@ static bool read_fields(const struct decoder *decoder, struct given *given)
                     given->format, SETUP_FORMAT);
         return problem_in_field(decoder->problem, "format");
     }
+    if (document_member(root, "layers") && document_member(root, "tilesets"))
+        return problem_set(decoder->problem, PROBLEM_INVALID,
+                           "This is a Tiled map, not a setup. Convert it with hexturn import.");
     if (!decode_object(decoder, root, "A setup", fields, given))
         return false;
 

@@ -147,6 +147,8 @@ static const char *scan_word(struct scan *scan)
         return "this looks like UTF-16 or a binary file; save it as UTF-8";
     if (memchr(at, '/', (size_t)(end - at)) && scan->last)
         return "JSON has no comments; remove this one";
+    if (!scan->last && *at == '<')
+        return "this looks like XML; convert a Tiled map with hexturn import";
     if (!scan->last && *at != '\'')
         return "JSON starts with { or [; to send a file with curl, write -d @FILE";
     if (isdigit((unsigned char)*at) || *at == '-' || *at == '+' || *at == '.')

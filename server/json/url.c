@@ -242,7 +242,7 @@ bool url_read(const struct url *url, const struct field *fields, const hx_map *m
     for (const struct field *field = fields; field && field->name; field++) {
         if (field->required && !given[field - fields]) {
             problem_set(problem, PROBLEM_MISSING_PARAMETER, "This route needs \"%s\". Add %s=%s.",
-                        field->name, field->name, field->type == FIELD_CELL ? "q,r" : "...");
+                        field->name, field->name, field->type == FIELD_CELL ? "q,r" : "NAME");
             return problem_in_parameter(problem, field->name);
         }
     }

@@ -300,12 +300,27 @@ static const struct field fields[] = {
     {0},
 };
 
+/* With no plan to draw, a plan's parameter would have no effect. */
+static bool check_plan_parameters(const struct query_call *call, const char *plan)
+{
+    static const struct field of_plan[] = {PLAN_FIELDS, {0}};
+    for (int i = 0; !plan && i < call->url->parameter_count; i++) {
+        const char *name = call->url->parameters[i].name;
+        if (field_find(of_plan, name)) {
+            problem_set(call->problem, PROBLEM_MISSING_PARAMETER,
+                        "\"%s\" is a parameter of a plan. Add plan=UNIT, or remove it.", name);
+            return problem_in_parameter(call->problem, "plan");
+        }
+    }
+    return true;
+}
+
 bool answer_board(const struct query_call *call)
 {
     struct given given = {.plan_request.seed = PLAN_NO_SEED,
                           .board = {.call = call, .info = hx_map_describe(call->map)}};
     struct board *board = &given.board;
-    if (!answer_read(call, fields, &given) ||
+    if (!answer_read(call, fields, &given) || !check_plan_parameters(call, given.plan) ||
         !answer_find_unit(call, "range", given.range, &board->range_unit) ||
         !answer_find_unit(call, "plan", given.plan, &board->plan_unit))
         return false;

@@ -40,8 +40,8 @@ static bool ask(struct buffer *out, const struct view *view, const char *target,
     if (!query || !query->previewable)
         return problem_set(problem, PROBLEM_ROUTE_NOT_FOUND,
                            "A preview has no query \"%.80s\". Give a read of the battle, such as "
-                           "\"order?n=10\" or \"units/orc/plan\", but not map, board, log, events "
-                           "or export. \"\" is the state.",
+                           "\"order?n=10\" or \"units/orc/plan\", but not map, board, log, events, "
+                           "export or tokens. \"\" is the state.",
                            target);
     return query_run(out, query, view, &url, 0, problem);
 }

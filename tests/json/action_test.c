@@ -47,7 +47,7 @@ static const struct {
 
     {&wire_master, "{'type':'undo'}", "undo"},
     {&red, "[{'type':'undo'}]", "undo"},
-    {&wire_master, "{'type':'undo','times':2}", "422 invalid /type"},
+    {&wire_master, "{'type':'undo','times':2}", "422 unknown_field /times"},
     {&wire_master, "[" END ",{'type':'undo'}]", "422 invalid /1/type"},
 
     {&spectator, END, "403 forbidden"},

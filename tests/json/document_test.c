@@ -62,6 +62,7 @@ static const struct {
     {"{'a':1, // why\n'b':2}", "no comments"},
     {"battle.json", "-d @FILE"},
     {"------boundary\r\n", "-d @FILE"},
+    {"<?xml version='1.0'?><map/>", "hexturn import"},
     {"[1,]", "remove the comma"},
     {"{'a':1,}", "remove the comma"},
     {"{'a':1 'b':2}", "is missing"},

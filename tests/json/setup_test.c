@@ -17,6 +17,7 @@ static const struct {
     {"{}", "422 missing_field /map", "needs"},
     {"{'Map':{}}", "422 unknown_field /Map", "use format, map, units, rules, seed"},
     {"{'novel':1,'format':2}", "422 invalid /format", "newer"},
+    {"{'height':2,'layers':[],'tilesets':[],'version':'1.10'}", "422 invalid", "hexturn import"},
     {WITH("'seed':-1"), "422 invalid /seed", "0 to 4294967295, not -1"},
     {WITH("'rules':{'order':'fast'}"), "422 invalid /rules/order", "wait or gauge"},
     {WITH("'rules':{'weights':{'idle':0}}"), "422 invalid /rules/weights/idle", "1 to 10000"},

@@ -71,6 +71,8 @@ static const struct {
     {"sight?from=0&to=1&radius=1", "422 invalid ?radius"},
     {"map?form=rows&limit=1", "422 invalid ?limit"},
     {"board?plan=cy", "422 unknown_unit ?plan"},
+    {"board?range=ann&to=1", "422 missing_parameter ?plan"},
+    {"board?strategy=turns", "422 missing_parameter ?plan"},
 };
 
 TEST(parameters_are_refused_by_name)
