@@ -92,6 +92,23 @@ test('a cell or a path from a reply goes into an action as it is', async () => {
   assert.equal((await battle.cell(0)).terrain, '#');
 });
 
+test("a reply's cell is a step of a path or a unit's place too, and data is left alone", async () => {
+  const { battle } = await start();
+  const [step] = (await battle.neighbors({ q: 0, r: 4 })).neighbors;
+  const data = { at: step };
+  await battle.act([
+    { type: 'move', unit: 'hero', path: [step] },
+    { type: 'update_unit', unit: 'orc', set: { at: await battle.cell(1) } },
+    { type: 'add_unit', unit: { id: 'imp', team: 'red', at: await battle.cell(0), data } },
+  ]);
+  const units = Object.fromEntries((await battle.state()).units.map((unit) => [unit.id, unit]));
+  assert.deepEqual(
+    [units.hero.at, units.orc.at, units.imp.at],
+    [3, 1, 0].map((r) => ({ q: 0, r })),
+  );
+  assert.deepEqual(units.imp.data, data);
+});
+
 test('any text is a unit id', async () => {
   const ids = ['.', '..', 'a/b?c#d', '50%', '騎士 +'];
   const units = ids.map((id, at) => ({ id, team: id, at }));

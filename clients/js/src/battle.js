@@ -10,12 +10,21 @@ import { encode, withQuery } from './url.js';
 
 /**
  * Cuts a cell that came from a reply, such as one of a range, down to what a request may hold.
- * @param {api.Action} action
+ * @param {any} cell
  */
-function withBareCell(action) {
-  const entries = Object.entries(action).map(([name, value]) => {
-    const isCell = (name === 'to' || name === 'at') && value?.q !== undefined;
-    return [name, isCell ? { q: value.q, r: value.r } : value];
+const bare = (cell) => (cell?.q === undefined ? cell : { q: cell.q, r: cell.r });
+
+/**
+ * The same for every cell of an action, or of the unit in one. A unit's `data` is left alone.
+ * @param {any} holder
+ * @returns {any}
+ */
+function withBareCell(holder) {
+  if (typeof holder !== 'object' || holder === null) return holder;
+  const entries = Object.entries(holder).map(([name, value]) => {
+    if (name === 'to' || name === 'at') return [name, bare(value)];
+    if (name === 'path' && Array.isArray(value)) return [name, value.map(bare)];
+    return [name, name === 'unit' || name === 'set' ? withBareCell(value) : value];
   });
   return Object.fromEntries(entries);
 }
