@@ -15,7 +15,7 @@ import { byId, choose } from './ui/dom.js';
 import { EXAMPLES, NewBattleDialog, fetchExample } from './ui/new-battle.js';
 import { OrderBar } from './ui/order-bar.js';
 import { openSeats } from './ui/seats.js';
-import { messageOf, report } from './ui/toast.js';
+import { messageOf, messageWithPlace, report, toast } from './ui/toast.js';
 
 /** @import { Link } from './battle/link.js' */
 /** @import { Board } from './board/board.js' */
@@ -128,7 +128,9 @@ export class App {
     if (name === 'edit') {
       const draft = this.draft ?? new Draft((await fetchHistory(api)).setup, scene.liveries);
       return () =>
-        new EditMode(table, (this.draft = draft), () => this.start(draft.setup).catch(report));
+        new EditMode(table, (this.draft = draft), () =>
+          this.start(draft.setup).catch((error) => toast(messageWithPlace(error))),
+        );
     }
     return () => new PlayMode(table);
   }

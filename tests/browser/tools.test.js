@@ -33,7 +33,7 @@ test('a setup file opens, and a faulty one is refused with the cause', async (t)
   await openFile(player, '{"map": ');
   await player.sees('#new-reason', /mine.json is not JSON/);
   await openFile(player, JSON.stringify(duel({ hero: { sped: 3 } })));
-  await player.sees('#new-reason', /sped/);
+  await player.sees('#new-reason', /^At \/units\/0\/sped: .*"sped"/);
   await openFile(player, `\ufeff${JSON.stringify(duel({ hero: { id: '勇者' } }))}\r\n`);
   await player.sees('#status', /^勇者: move/);
 });

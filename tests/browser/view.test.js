@@ -125,3 +125,17 @@ test('teams differ in emblem as well as in colour, whatever they are called', as
     assert.equal(new Set(liveries.map((livery) => livery[part])).size, teams.length);
   }
 });
+
+test('terrains with no art, as an imported map has, are told apart by colour', async (t) => {
+  const legend = { a: '11', b: '12', c: '13', d: '14', e: '15', f: '16', g: '17' };
+  const terrain = Object.fromEntries(Object.values(legend).map((key) => [key, {}]));
+  const map = { layout: 'odd-r', rows: ['abcdefg'], legend, terrain };
+  const { player } = await play(t, daemon, { map });
+  const gap = (a, b) => Math.hypot(...a.map((value, i) => value - b[i]));
+  await eventually(async () => {
+    const colours = await Promise.all(
+      Object.keys(legend).map((_, q) => colourAt(player, { q, r: 0 })),
+    );
+    return colours.every((a, i) => colours.slice(0, i).every((b) => gap(a, b) > 25));
+  }, true);
+});

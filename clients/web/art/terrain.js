@@ -45,19 +45,20 @@ const LOOKS = [
 
 /**
  * @param {string} key
- * @param {{name?: string | null, cost?: number | null}} terrain
+ * @param {Map<string, {name?: string | null, cost?: number | null}>} terrains All of the map's.
  * @returns {Look}
  */
-export function terrainLook(key, { name, cost = 1 }) {
+export function terrainLook(key, terrains) {
+  const { name, cost = 1 } = terrains.get(key) ?? {};
   const text = (name ?? key).toLowerCase();
   const known = LOOKS.find(([pattern]) => pattern.test(text));
   if (known) return known[1];
   // Unknown ground still shows how hard it is: boulders if impassable, rougher as it costs more.
   const scatter = cost === null ? [boulder, boulder] : Array(Math.min(cost, 4)).fill(pebbles);
-  return {
-    hsl: [20 + (hash(text) % 200), 34, (cost === null ? 38 : 56) + (hash(text) % 19)],
-    scatter,
-  };
+  // Steps of the golden ratio keep the hues of a map's few terrains far apart; hashes would not.
+  const rank = [...terrains.keys()].indexOf(key);
+  const hue = 20 + 280 * ((rank * 0.618) % 1);
+  return { hsl: [hue, 38, (cost === null ? 38 : 56) + 16 * (rank % 2)], scatter };
 }
 
 /**

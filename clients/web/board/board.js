@@ -242,13 +242,14 @@ export class Board {
       if (!isStill()) this.redraw();
     }
     cast.draw(ctx, view, camera.zoom);
-    if (this.#tileIdOf && camera.zoom >= LABEL_ZOOM) {
+    const tileIdOf = camera.zoom >= LABEL_ZOOM ? this.#tileIdOf : undefined;
+    if (tileIdOf) {
       for (const { cell, x, y } of tilesIn(scene.map, camera.view)) {
-        const id = this.#tileIdOf(cell);
+        const id = tileIdOf(cell);
         label(ctx, cellKey(cell), x, y - 8, 16, INK, '#ffffff');
         if (id !== undefined) label(ctx, `#${id}`, x, y + 10, 14, '#1d4fb0', '#ffffff');
       }
     }
-    drawOver(ctx, projection, view, this.marks);
+    drawOver(ctx, projection, view, this.marks, tileIdOf !== undefined);
   }
 }

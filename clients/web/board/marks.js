@@ -183,12 +183,14 @@ export function drawUnder(ctx, projection, view, marks, hover) {
  * @param {Projection} projection
  * @param {import('./geometry.js').Box} view
  * @param {Marks} marks
+ * @param {boolean} isLabelled Whether the middle of each cell holds its coordinates and id.
  */
-export function drawOver(ctx, projection, view, { danger = [], note }) {
+export function drawOver(ctx, projection, view, { danger = [], note }, isLabelled) {
+  const [right, down, size] = isLabelled ? [-27, 5, 0.8] : [-4, 15, 1.1];
   for (const cell of danger) {
     const { x, y } = cellToPixel(projection, cell);
     if (!contains(view, { x, y })) continue;
-    placed(ctx, x - 4, y + 15, 1.1, () => {
+    placed(ctx, x + right, y + down, size, () => {
       inked(ctx, GOLD, 'M0-13L11 7H-11z');
       label(ctx, String(cell.by.length), 0, 0.5, 12, INK);
     });

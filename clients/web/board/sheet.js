@@ -161,7 +161,7 @@ export class Sheet {
 
   /** @param {string} key */
   #look(key) {
-    return terrainLook(key, this.map.terrains.get(key) ?? {});
+    return terrainLook(key, this.map.terrains);
   }
 
   /**

@@ -102,7 +102,7 @@ export class EditMode {
         id: `terrain ${key}`,
         name: terrainName(key, terrain),
         title: describeTerrain(key, terrain),
-        icon: tilePicture(key, terrain),
+        icon: tilePicture(key, draft.terrains),
         ...brush(key),
       })),
       { id: 'hole', name: 'hole', title: 'Take cells off the map', icon: icon(CROSS), ...brush() },

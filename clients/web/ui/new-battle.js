@@ -4,7 +4,7 @@ import { TileMap } from '../battle/tilemap.js';
 import { byId, capitalised, create } from './dom.js';
 import { thumbnail } from './pictures.js';
 import { readSetup } from './setup-file.js';
-import { messageOf, report } from './toast.js';
+import { messageWithPlace, report } from './toast.js';
 
 /** @import { Setup } from '../../js/src/index.js' */
 
@@ -66,7 +66,7 @@ export class NewBattleDialog {
     try {
       await this.start(await setup);
     } catch (error) {
-      this.open(messageOf(error));
+      this.open(messageWithPlace(error));
     }
   }
 }

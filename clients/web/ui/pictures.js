@@ -36,10 +36,10 @@ export function portrait(figure, livery) {
   return Object.assign(canvas, { className: 'portrait' });
 }
 
-/** @type {(key: string, terrain: import('../battle/tilemap.js').Terrain) => HTMLCanvasElement} */
-export function tilePicture(key, terrain) {
+/** @type {(key: string, terrains: Map<string, import('../battle/tilemap.js').Terrain>) => HTMLCanvasElement} */
+export function tilePicture(key, terrains) {
   const corners = cellCorners(projectionOf('odd-q'), { q: 0, r: 0 });
-  return picture((ctx) => drawTile(ctx, terrainLook(key, terrain), corners, 0));
+  return picture((ctx) => drawTile(ctx, terrainLook(key, terrains), corners, 0));
 }
 
 /** @param {import('../battle/tilemap.js').TileMap} map */

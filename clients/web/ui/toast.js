@@ -1,5 +1,6 @@
 // A passing message.
 
+import { ProblemError } from '../../js/src/index.js';
 import { byId } from './dom.js';
 
 /** @type {ReturnType<typeof setTimeout> | undefined} */
@@ -14,6 +15,15 @@ export function toast(text) {
 
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/**
+ * For a refused setup, whose message alone does not say which unit or row is meant.
+ * @param {unknown} error
+ */
+export function messageWithPlace(error) {
+  const pointer = error instanceof ProblemError && error.pointer;
+  return pointer ? `At ${pointer}: ${messageOf(error)}` : messageOf(error);
+}
 
 /** @param {unknown} error */
 export const report = (error) => toast(messageOf(error));
