@@ -48,10 +48,24 @@ route_step route_refuse(route_call *call, const struct problem *problem)
     return ROUTE_DONE;
 }
 
+static bool has_json(const route_reply *reply)
+{
+    return reply->body.length && !reply->body.failed &&
+           (!reply->content_type || strcmp(reply->content_type, PROBLEM_CONTENT_TYPE) == 0);
+}
+
+/* So that curl leaves the prompt on a line of its own. A buffer always has a byte to spare, so this
+ * cannot fail after a commit. */
+static void end_line(route_reply *reply)
+{
+    struct buffer *body = &reply->body;
+    if (has_json(reply) && body->bytes[body->length - 1] != '\n' && body->length < body->capacity)
+        body->bytes[body->length++] = '\n';
+}
+
 static void indent_reply(route_reply *reply)
 {
-    bool is_json = !reply->content_type || strcmp(reply->content_type, PROBLEM_CONTENT_TYPE) == 0;
-    if (!is_json || !reply->body.length || reply->body.failed)
+    if (!has_json(reply))
         return;
     struct buffer indented = {0};
     pretty_write(&indented, reply->body.bytes, reply->body.length);
@@ -69,6 +83,7 @@ static void finish(route_call *call, bool pretty)
         problem_no_memory(&problem);
         route_refuse(call, &problem);
     }
+    end_line(&call->reply);
     call->done = true;
 }
 
@@ -76,6 +91,7 @@ void router_refuse(route_call *call, const struct problem *problem)
 {
     reset_reply(&call->reply);
     route_refuse(call, problem);
+    end_line(&call->reply);
     call->done = true;
 }
 

@@ -125,7 +125,7 @@ test('HEAD gives the headers of GET and no body, also for a stream', async () =>
   assert.match(state, new RegExp(`^HTTP/1.1 200.*Content-Length: ${text.length}\\b`, 's'));
   assert.match(stream, /^HTTP\/1.1 200.*text\/event-stream/s);
   assert.match(health, /^HTTP\/1.1 200/);
-  assert.equal(body, '{"status":"ok"}');
+  assert.equal(body, '{"status":"ok"}\n');
   await untilMetric(daemon, 'streams', 0);
 });
 
@@ -153,7 +153,7 @@ test('an HTTP/1.0 client is served, streams included', async () => {
 
 test('exactly 128 requests that are ready together are all answered', async () => {
   const wires = await openMany(daemon, 128, head('GET /healthz'));
-  await until(() => wires.every((wire) => wire.received.endsWith('}')));
+  await until(() => wires.every((wire) => wire.received.endsWith('}\n')));
   process.kill(daemon.pid, 'SIGSTOP');
   await Promise.all(wires.map((wire) => new Promise((sent) => wire.socket.write(LAST, sent))));
   process.kill(daemon.pid, 'SIGCONT');

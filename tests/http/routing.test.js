@@ -41,7 +41,8 @@ test('?pretty indents replies and problems, whichever thread makes them', async 
   for (const path of [battle.path, `${battle.path}/export`, '/v1/battles', '/healthz', '/no']) {
     const [plain, pretty] = [await daemon.get(path), await daemon.get(`${path}?pretty`)];
     assert.deepEqual(pretty.body, plain.body);
-    assert.ok(!plain.text.includes('\n') && pretty.text.endsWith('}\n'), path);
+    assert.match(plain.text, /^.*\}\n$/, path);
+    assert.ok(pretty.text.endsWith('}\n'), path);
   }
   assert.equal(await battle.read('board?pretty'), await battle.read('board'));
 });
@@ -118,7 +119,7 @@ test('the access log has a plain line for each request, and is off by default', 
   const lines = logged.output.stderr.split('\n').filter((line) => !line.startsWith('hexturn:'));
   const start = String.raw`^\d{4}-\d\d-\d\dT[\d:]{8}\.\d{3}Z 127\.0\.0\.1 GET`;
   const matching = (rest) => lines.filter((line) => new RegExp(`${start} ${rest}$`).test(line));
-  assert.equal(matching(String.raw`/healthz 200 15 \d+\.\d{3}`).length, 1);
+  assert.equal(matching(String.raw`/healthz 200 16 \d+\.\d{3}`).length, 1);
   assert.equal(matching(String.raw`/%1B\[2J%C3%A9 404 .*`).length, 1);
   assert.equal(lines.length, 3);
   assert.doesNotMatch(daemon.output.stderr, /GET/);
