@@ -5,11 +5,21 @@
 #include "store/write.h"
 #include "json/setup.h"
 
+#include <sys/param.h>
+
+/* Entries are read in batches: PostgreSQL sends every row asked for, wanted or not, and the memory
+ * store commits nothing during a query. Their size is unknown at first, so batches start small. */
+#define FIRST_BATCH 4
+#define BATCH_GROWTH 8
+#define MAX_BATCH 1024
+#define BATCH_BYTES ((int64_t)1 << 20)
+
 typedef struct {
     bool (*entry)(void *context, const store_entry *entry);
     void (*battle)(void *context, const store_summary *battle);
     void *context;
-    bool damaged;
+    bool damaged, satisfied;
+    int64_t count, bytes, last; /* of this batch */
 } reader;
 
 static bool hear_entry(void *context, const sql_value *row)
@@ -17,7 +27,11 @@ static bool hear_entry(void *context, const sql_value *row)
     reader *self = context;
     store_entry entry = {row[0].number, row[1].text, row[1].length, row[2].text};
     self->damaged = !entry.text || !entry.length;
-    return !self->damaged && self->entry(self->context, &entry);
+    self->satisfied = self->damaged || !self->entry(self->context, &entry);
+    self->last = entry.version;
+    self->count++;
+    self->bytes += (int64_t)entry.length;
+    return !self->satisfied;
 }
 
 store_status store_read_entries(struct store *store, const char *id, int64_t after, int64_t limit,
@@ -25,10 +39,20 @@ store_status store_read_entries(struct store *store, const char *id, int64_t aft
                                 void *context)
 {
     reader self = {.entry = hear, .context = context};
-    sql_step step = {.statement = SQL_GET_ENTRIES,
-                     .values = {sql_string(id), sql_number(after), sql_number(limit)}};
-    store_status status = database_query(&store->database, LINE_READER, &step, hear_entry, &self);
-    return self.damaged ? STORE_DAMAGED : status;
+    for (int64_t batch = FIRST_BATCH; limit > 0;) {
+        batch = MIN(MIN(batch, MAX_BATCH), limit);
+        self.count = self.bytes = 0;
+        sql_step step = {.statement = SQL_GET_ENTRIES,
+                         .values = {sql_string(id), sql_number(after), sql_number(batch)}};
+        store_status status =
+            database_query(&store->database, LINE_READER, &step, hear_entry, &self);
+        if (status != STORE_OK || self.satisfied || self.count < batch)
+            return self.damaged ? STORE_DAMAGED : status;
+        after = self.last;
+        limit -= batch;
+        batch = MIN(batch * BATCH_GROWTH, batch * BATCH_BYTES / self.bytes + 1);
+    }
+    return STORE_OK;
 }
 
 static bool hear_battle(void *context, const sql_value *row)

@@ -39,7 +39,8 @@ void ledger_add(commit *into, const char *id, const store_entry *entry, const hx
     }
     into->failed |= text.failed;
     sql_step step = {
-        .statement = SQL_ADD_ENTRY,
+        .statement =
+            entry->length + text.length > SQL_LARGE_ENTRY ? SQL_ADD_LARGE_ENTRY : SQL_ADD_ENTRY,
         .values = {sql_string(id), sql_number(entry->version), sql_number(time(NULL)),
                    sql_string(entry->team), sql_number(place->undoable), sql_number(place->depth),
                    sql_bytes(entry->text, entry->length), sql_bytes(text.bytes, text.length)},

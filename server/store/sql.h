@@ -6,6 +6,7 @@
 
 #define SQL_FORMAT 1 /* of the tables and of the JSON in them */
 #define SQL_MAX_VALUES 8
+#define SQL_LARGE_ENTRY 4096
 #define SQL_CHANNEL "hexturn"
 
 /* statements.c gives each one's parameters and columns. */
@@ -17,6 +18,7 @@ typedef enum {
     SQL_GET_SETUP,
     SQL_LIST_BATTLES,
     SQL_ADD_ENTRY,
+    SQL_ADD_LARGE_ENTRY, /* the same, for more than SQL_LARGE_ENTRY bytes of text */
     SQL_GET_HEAD,
     SQL_GET_ENTRIES,
     SQL_GET_REPLAY,

@@ -132,7 +132,10 @@ static sql_status lite_adopt(sql_connection *connection)
         return execute(self, limit);
     }
     sqlite3_db_config(self->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
-    return execute(self, "PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 67108864;"
+    /* Debian's build would overwrite all that is deleted, which takes long and needs as much room
+     * again in the log, just when a full disk has none. */
+    return execute(self, "PRAGMA secure_delete = FAST;"
+                         "PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 67108864;"
                          "PRAGMA wal_autocheckpoint = 4000; PRAGMA cache_size = -8192");
 }
 

@@ -32,7 +32,8 @@ static const char postgresql_schema[] =
     "COMMIT";
 
 /* SQLite logs whole pages, and an index by battle would change one page for each battle in a
- * commit. So entries land in a short table with no index, and are filed from there in bulk. */
+ * commit. So entries land in a short table with no index, and are filed from there in bulk. One
+ * that fills a page gains nothing by that, and is filed at once to keep the short table small. */
 #define SQLITE_NAME "TEXT NOT NULL"
 static const char sqlite_schema[] =
     "BEGIN;"
@@ -67,6 +68,7 @@ static const char *const statements[SQL_STATEMENT_COUNT] = {
         "ORDER BY version DESC LIMIT 1) AS head ORDER BY id",
 
     [SQL_ADD_ENTRY] = "INSERT INTO hexturn_entries" ENTRY_VALUES,
+    [SQL_ADD_LARGE_ENTRY] = "INSERT INTO hexturn_entries" ENTRY_VALUES,
     [SQL_GET_HEAD] = "SELECT " HEAD_OF("hexturn_entries", "$1"),
     [SQL_GET_ENTRIES] =
         "SELECT version, entry, team FROM hexturn_entries "
@@ -94,18 +96,22 @@ static const char *const statements[SQL_STATEMENT_COUNT] = {
     [SQL_NOTIFY] = "SELECT pg_notify('" SQL_CHANNEL "', $1)",
 };
 
+#define OF_NEWER(COLUMN) \
+    "iif(recent.version > coalesce(filed.version, -1), recent." COLUMN ", filed." COLUMN ")"
+
 static const char *const sqlite_statements[SQL_STATEMENT_COUNT] = {
     /* A file is ours alone, while a PostgreSQL database may hold other tables. */
     [SQL_IS_INSTALLED] = "SELECT count(*) FROM sqlite_schema",
     /* The recent entries are read once, not once a battle. */
     [SQL_LIST_BATTLES] =
-        "SELECT id, coalesce(recent.version, filed.version), created, "
-        "coalesce(recent.written, filed.written) FROM " PAGE_OF_BATTLES " LEFT JOIN "
+        "SELECT id, " OF_NEWER("version") ", created, " OF_NEWER("written")
+        " FROM " PAGE_OF_BATTLES " LEFT JOIN "
         "(SELECT battle, max(version) AS version, written FROM hexturn_recent GROUP BY battle) "
         "AS recent ON recent.battle = id LEFT JOIN hexturn_filed AS filed "
         "ON filed.battle = id AND filed.version = " HEAD_OF("hexturn_filed", "id") " ORDER BY id",
     /* The driver rolls back whatever fails, so SQLite need not be ready to undo this alone. */
     [SQL_ADD_ENTRY] = "INSERT OR FAIL INTO hexturn_recent" ENTRY_VALUES,
+    [SQL_ADD_LARGE_ENTRY] = "INSERT OR FAIL INTO hexturn_filed" ENTRY_VALUES,
 };
 
 /* clang-format on */

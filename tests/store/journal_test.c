@@ -105,6 +105,54 @@ TEST_EACH(loading_reads_only_the_end_of_a_long_battle, STORE_KINDS)
     store_close(store);
 }
 
+/* The store's driver, but counting every row that a query gives, wanted or not. */
+static const sql_driver *real_driver;
+static int rows_given;
+
+static sql_status counting_query(sql_connection *connection, const sql_step *step, sql_hear *hear,
+                                 void *context)
+{
+    if (step->statement == SQL_GET_ENTRIES)
+        real_driver->query(connection, step, count_row, &rows_given);
+    return real_driver->query(connection, step, hear, context);
+}
+
+typedef struct {
+    int64_t heard, wanted;
+} listener;
+
+static bool hear_in_order(void *context, const store_entry *entry)
+{
+    listener *self = context;
+    EXPECT_EQUAL(entry->version, ++self->heard);
+    return self->heard < self->wanted;
+}
+
+/* Not PostgreSQL, whose follower would race with the change of driver. */
+TEST_EACH(a_reader_that_stops_early_is_not_sent_the_whole_log, 2)
+{
+    struct store *store = harness_open(harness_location(row), 0);
+    outcome battle = harness_create(store);
+    for (int i = 0; i < 300; i++)
+        harness_act(store, battle.id, end_turn);
+    real_driver = store->database.driver;
+    sql_driver counting = *real_driver;
+    counting.query = counting_query;
+    store->database.driver = &counting;
+    for (int64_t wanted = 1; wanted <= 310; wanted += 1 + wanted / 10) {
+        listener stopping = {0, wanted}, limited = {0, INT64_MAX};
+        rows_given = 0;
+        EXPECT_EQUAL(store_read_entries(store, battle.id, 0, 1000, hear_in_order, &stopping),
+                     STORE_OK);
+        EXPECT_THAT(rows_given <= 8 * wanted, "%d rows for %d", rows_given, (int)wanted);
+        EXPECT_EQUAL(store_read_entries(store, battle.id, 0, wanted, hear_in_order, &limited),
+                     STORE_OK);
+        EXPECT_EQUAL(stopping.heard, wanted < 300 ? wanted : 300);
+        EXPECT_EQUAL(limited.heard, stopping.heard);
+    }
+    store_close(store);
+}
+
 TEST_EACH(a_key_is_kept_for_a_day_and_then_swept, STORE_KINDS)
 {
     struct store *store = harness_open(harness_location(row), 0);
