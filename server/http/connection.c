@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <netinet/tcp.h>
 #include <stdlib.h>
 #include <sys/epoll.h>
 #include <unistd.h>
@@ -12,7 +13,7 @@
 /* A connection must have kept us waiting this long before it is dropped to make room. */
 #define FULL_PATIENCE SECOND
 #define STOP_PATIENCE (2 * SECOND)
-/* A large reply has this much more time than a request. */
+/* A large reply has this much more time than a request, so long as it is being read. */
 #define TIME_PER_REPLY_BYTE (SECOND / 65536)
 
 static struct connections *list_of(struct connection *connection)
@@ -167,6 +168,14 @@ void connection_hear(struct connection *connection)
 
 /* ---- Deadlines ---- */
 
+/* Nanoseconds since the client last made room for any of its reply. */
+static int64_t time_stalled(const struct connection *connection)
+{
+    struct tcp_info info = {0};
+    getsockopt(connection->socket, IPPROTO_TCP, TCP_INFO, &info, &(socklen_t){sizeof info});
+    return info.tcpi_last_data_sent * (SECOND / 1000);
+}
+
 static void check_deadline(struct connection *connection)
 {
     const struct worker *worker = connection->worker;
@@ -189,7 +198,8 @@ static void check_deadline(struct connection *connection)
         drop_for(connection, DROP_SLOW_REQUEST);
         break;
     case PHASE_SENDING:
-        allowed += (int64_t)connection->exchange->call.reply.body.length * TIME_PER_REPLY_BYTE;
+        if (waited >= allowed && time_stalled(connection) < allowed)
+            allowed += (int64_t)connection->exchange->call.reply.body.length * TIME_PER_REPLY_BYTE;
         if (waited >= allowed)
             drop_for(connection, DROP_SLOW_READER);
         break;

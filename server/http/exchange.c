@@ -3,6 +3,7 @@
 #include "http/reply.h"
 #include "http/stream.h"
 
+#include <poll.h>
 #include <stdlib.h>
 
 /* A reply in the middle of an upload is lost, so a refused chunked body is read to its end, unless
@@ -24,6 +25,15 @@ static void wake(route_call *call)
     worker_post(((struct exchange *)call)->connection);
 }
 
+/* A client that has only shut its sending side looks the same, so a prompt answer is still given.
+ */
+static bool is_abandoned(const route_call *call)
+{
+    const struct exchange *exchange = (const struct exchange *)call;
+    struct pollfd hang_up = {exchange->connection->socket, POLLRDHUP, 0};
+    return worker_clock() - exchange->began >= SECOND && poll(&hang_up, 1, 0) > 0;
+}
+
 /* The only callback that sees the target whole, before the library takes the query apart. */
 void *exchange_begin(void *unused, const char *target, struct MHD_Connection *handle)
 {
@@ -43,7 +53,7 @@ void *exchange_begin(void *unused, const char *target, struct MHD_Connection *ha
     exchange->received = 0;
     buffer_clear(&exchange->target);
     buffer_text(&exchange->target, target ? target : "");
-    router_begin(worker->router, &exchange->call, wake);
+    router_begin(worker->router, &exchange->call, wake, is_abandoned);
     exchange->call.request.target = buffer_terminate(&exchange->target);
     connection->exchange = exchange;
     connection_enter(connection, PHASE_RECEIVING);
@@ -73,7 +83,7 @@ void exchange_end(void *unused, struct MHD_Connection *handle, void **context,
     stream_end(exchange);
     release_body(exchange);
     empty(&exchange->call.reply.body);
-    allowance_hold(&exchange->call.router->reply_bodies, &exchange->reply_held, 0);
+    allowance_hold(&exchange->call.router->reply_bodies, &exchange->call.reply_held, 0);
     connection->exchange = NULL;
     connection_enter(connection, PHASE_IDLE);
     exchange_free(connection->worker->spare);

@@ -17,7 +17,7 @@ struct exchange {
     struct buffer target, body;
     size_t body_limit;
     uint64_t received;
-    size_t body_held, reply_held; /* shares of the router's allowances */
+    size_t body_held; /* its share of the router's allowance */
 };
 
 /* The library's callbacks: for a request's first line, for each later part, and for its end. */

@@ -84,18 +84,13 @@ static bool add_headers(struct MHD_Response *response, const struct exchange *ex
 }
 
 /* A large reply stays in memory for as long as its client takes to read it. One to a write goes
- * out regardless: the write has been committed. */
+ * out regardless: it was given room before its commit, and may only have been indented since. */
 static void hold_reply(struct exchange *exchange)
 {
     route_call *call = &exchange->call;
-    struct allowance *allowance = &call->router->reply_bodies;
-    if (allowance_hold(allowance, &exchange->reply_held, call->reply.body.length) ||
-        call->route->writes)
-        return;
     struct problem problem;
-    problem_set(&problem, PROBLEM_FULL,
-                "The server is sending its limit of %zu MiB of large replies. Try again shortly.",
-                allowance->limit >> 20);
+    if (route_hold_reply(call, call->reply.body.length, &problem) || call->route->writes)
+        return;
     buffer_free(&call->reply.body);
     router_refuse(call, &problem);
 }

@@ -63,6 +63,8 @@ struct route_call {
 
     /* The caller's: see router.h. */
     void (*wake)(route_call *call);
+    bool (*is_abandoned)(const route_call *call);
+    size_t reply_held; /* its share of the allowance for replies, which the caller gives back */
 
     /* The router's own. */
     bool done;
@@ -75,6 +77,10 @@ typedef route_step route_handler(route_call *call);
 /* Makes the problem the reply and returns ROUTE_DONE; but too_much_work before the heavy lane
  * returns ROUTE_NEEDS_HEAVY instead. */
 route_step route_refuse(route_call *call, const struct problem *problem);
+
+/* Counts a reply of this size against the bound on large ones in flight, in place of any size given
+ * before; or sets the problem. A write asks before its commit. */
+bool route_hold_reply(route_call *call, size_t size, struct problem *problem);
 
 /* With an API key, appends `,"tokens":{...}` for the battle's teams to the reply's body, which must
  * end inside an open object; without one, nothing. Tokens are never to be stored: add them after

@@ -3,6 +3,7 @@
 #include "store/store.h"
 
 #include <pthread.h>
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -26,7 +27,8 @@ struct pool {
     route_lane lane;
     pthread_mutex_t lock;
     pthread_cond_t stirred;
-    TAILQ_HEAD(, job) jobs;
+    struct jobs jobs; /* the first of each line, in turn */
+    void *lines;      /* the same, as a search tree */
     size_t queued;
     bool stopping;
     struct runner *runners;
@@ -54,6 +56,39 @@ static bool may_start(const struct pool *pool, const struct job *job)
     return true;
 }
 
+static int by_line(const void *a, const void *b)
+{
+    const struct job *first = a, *second = b;
+    int order = strcmp(first->battle_id, second->battle_id);
+    return order ? order : first->writes - second->writes;
+}
+
+/* Short of memory for the tree, a job is a line by itself. */
+static void join_line(struct pool *pool, struct job *job)
+{
+    TAILQ_INIT(&job->followers);
+    struct job **first = tsearch(job, &pool->lines, by_line);
+    struct jobs *queue = first && *first != job ? &(*first)->followers : &pool->jobs;
+    TAILQ_INSERT_TAIL(queue, job, link);
+    pool->queued++;
+}
+
+/* For the first of a line. The rest of it goes behind the other lines. */
+static void leave_line(struct pool *pool, struct job *job)
+{
+    TAILQ_REMOVE(&pool->jobs, job, link);
+    pool->queued--;
+    struct job **first = tfind(job, &pool->lines, by_line), *next = TAILQ_FIRST(&job->followers);
+    if (next) {
+        TAILQ_REMOVE(&job->followers, next, link);
+        TAILQ_CONCAT(&next->followers, &job->followers, link);
+        TAILQ_INSERT_TAIL(&pool->jobs, next, link);
+        *first = next;
+    } else if (first && *first == job) {
+        tdelete(job, &pool->lines, by_line);
+    }
+}
+
 static struct job *take_job(struct runner *runner)
 {
     struct pool *pool = runner->pool;
@@ -61,11 +96,13 @@ static struct job *take_job(struct runner *runner)
     while (job && !may_start(pool, job))
         job = TAILQ_NEXT(job, link);
     if (job) {
-        TAILQ_REMOVE(&pool->jobs, job, link);
-        pool->queued--;
+        leave_line(pool, job);
         pool->busy++;
         runner->busy = true;
         stpcpy(runner->battle_id, job->battle_id);
+        /* A job that was held back for this thread's last battle may start now. */
+        if (pool->queued)
+            pthread_cond_signal(&pool->stirred);
     }
     return job;
 }
@@ -183,8 +220,7 @@ void lanes_submit(struct lanes *lanes, route_lane lane, struct job *job)
 {
     struct pool *pool = pool_of(lanes, lane);
     pthread_mutex_lock(&pool->lock);
-    TAILQ_INSERT_TAIL(&pool->jobs, job, link);
-    pool->queued++;
+    join_line(pool, job);
     bool is_due = may_start(pool, job);
     pthread_mutex_unlock(&pool->lock);
     if (is_due)

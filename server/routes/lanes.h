@@ -19,7 +19,12 @@ struct job {
     /* A pool keeps its last thread for a battle it is not working on, so that one battle's jobs
      * cannot hold up all the others. */
     const char *battle_id;
+    /* Each battle's reads form a line, and so do its writes. The lines take turns. */
+    bool writes;
+
+    /* The pool's own. */
     TAILQ_ENTRY(job) link;
+    TAILQ_HEAD(jobs, job) followers; /* while it is the first of its line */
 };
 
 struct lanes;

@@ -48,6 +48,16 @@ route_step route_refuse(route_call *call, const struct problem *problem)
     return ROUTE_DONE;
 }
 
+bool route_hold_reply(route_call *call, size_t size, struct problem *problem)
+{
+    struct allowance *allowance = &call->router->reply_bodies;
+    return allowance_hold(allowance, &call->reply_held, size) ||
+           problem_set(
+               problem, PROBLEM_FULL,
+               "The server is sending its limit of %zu MiB of large replies. Try again shortly.",
+               allowance->limit >> 20);
+}
+
 static bool has_json(const route_reply *reply)
 {
     return reply->body.length && !reply->body.failed &&
@@ -63,14 +73,16 @@ static void end_line(route_reply *reply)
         body->bytes[body->length++] = '\n';
 }
 
+/* Short of memory it leaves the reply as it is, which may be that of a committed write. */
 static void indent_reply(route_reply *reply)
 {
     if (!has_json(reply))
         return;
     struct buffer indented = {0};
     pretty_write(&indented, reply->body.bytes, reply->body.length);
-    buffer_free(&reply->body);
-    reply->body = indented;
+    buffer_free(indented.failed ? &indented : &reply->body);
+    if (indented.bytes)
+        reply->body = indented;
 }
 
 static void finish(route_call *call, bool pretty)
@@ -193,13 +205,23 @@ size_t router_admit(route_call *call)
 
 /* ---- Running ---- */
 
+/* Clients that time out and ask again would otherwise queue work faster than it is done. */
+static bool is_worth_large_work(const route_call *call, struct problem *problem)
+{
+    if (atomic_load(&call->router->stopping))
+        return problem_set(problem, PROBLEM_UNAVAILABLE,
+                           "The server is stopping. Try again shortly.");
+    return call->route->writes || !call->is_abandoned(call) ||
+           problem_set(problem, PROBLEM_UNAVAILABLE,
+                       "The connection was shut while this request waited for its turn. Keep it "
+                       "open until the reply has come.");
+}
+
 static route_step run_handler(route_call *call)
 {
-    if (call->lane == LANE_HEAVY && atomic_load(&call->router->stopping)) {
-        struct problem problem;
-        problem_set(&problem, PROBLEM_UNAVAILABLE, "The server is stopping. Try again shortly.");
+    struct problem problem;
+    if (call->lane == LANE_HEAVY && !is_worth_large_work(call, &problem))
         return route_refuse(call, &problem);
-    }
     call->stored.may_block = call->lane != LANE_FAST;
     hx_scratch_allow(call->scratch, call->lane == LANE_HEAVY ? HX_MAX_WORK : SMALL_BUDGET);
     return call->route->handler(call);
@@ -214,6 +236,7 @@ static bool run_on(route_call *call, route_lane lane, hx_scratch *scratch)
     call->url = &url;
     call->lane = lane;
     call->scratch = scratch;
+    call->job.writes = call->route->writes;
     route_step step = run_handler(call);
     if (step == ROUTE_DONE)
         finish(call, url.pretty);
@@ -240,13 +263,15 @@ bool router_run(route_call *call, hx_scratch *scratch)
     return call->done || run_on(call, LANE_FAST, scratch);
 }
 
-void router_begin(struct router *router, route_call *call, void (*wake)(route_call *call))
+void router_begin(struct router *router, route_call *call, void (*wake)(route_call *call),
+                  bool (*is_abandoned)(const route_call *call))
 {
     call->request = (route_request){.body = ""};
     call->router = router;
     call->route = NULL;
     call->stored = (store_call){.store = router->store, .wake = wake_caller, .context = call};
     call->wake = wake;
+    call->is_abandoned = is_abandoned;
     call->done = false;
     call->job = (struct job){.run = run_in_pool, .context = call, .battle_id = call->battle_id};
     reset_reply(&call->reply);

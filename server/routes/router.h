@@ -25,8 +25,10 @@ void router_close(struct router *router);
 
 /* Readies a call that is zeroed or was used before; then fill in its request. When a call that
  * router_run left unfinished can go on, `wake` is called once, from any thread and perhaps before
- * router_run has returned: it must not block, and arranges for router_run to be called again. */
-void router_begin(struct router *router, route_call *call, void (*wake)(route_call *call));
+ * router_run has returned: it must not block, and arranges for router_run to be called again.
+ * Until then `is_abandoned` may be asked, from any thread, whether its client has given up. */
+void router_begin(struct router *router, route_call *call, void (*wake)(route_call *call),
+                  bool (*is_abandoned)(const route_call *call));
 
 /* For a request with a body, before reading it: the most bytes it may have. A call that is refused
  * whatever its body is finished at once, which `call->done` shows. */

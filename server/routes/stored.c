@@ -90,6 +90,11 @@ static bool check_key(const char *key, struct problem *problem)
     return problem_in_parameter(problem, "Idempotency-Key");
 }
 
+static bool hold_reply(void *call, size_t size, struct problem *problem)
+{
+    return route_hold_reply(call, size, problem);
+}
+
 typedef store_status writer(store_call *call, const store_request *request, store_result *result);
 
 static store_status run_write(route_call *call, writer *write, store_result *result)
@@ -101,7 +106,9 @@ static store_status run_write(route_call *call, writer *write, store_result *res
                              .seat = &call->seat,
                              .key = sent->idempotency_key,
                              .credential = call->credential,
-                             .scratch = call->scratch};
+                             .scratch = call->scratch,
+                             .hold_reply = hold_reply,
+                             .context = call};
     result->reply = &call->reply.body;
     if (!url_read(call->url, NULL, NULL, NULL, &result->problem) ||
         !read_if_match(sent->if_match, &request, &result->problem) ||

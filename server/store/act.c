@@ -100,6 +100,8 @@ static store_status submit(const attempt *self)
     commit *next = commit_begin(call);
     bool is_undo = false;
     store_status status = next ? decide(self, &is_undo) : STORE_UNAVAILABLE;
+    if (status == STORE_OK && !attempt_holds_reply(self, next->reply.length))
+        status = STORE_REFUSED;
     if (status != STORE_OK) {
         commit_discard(call);
         return status;

@@ -12,16 +12,24 @@
 /* Each conflict is another write's success, so only a battle written without pause elsewhere can
  * use these up. */
 #define MAX_CONFLICTS 1000
+#define LARGE_REPLY ((size_t)256 << 10)
 
 bool attempt_is_over(const attempt *self, store_status *status)
 {
     store_call *call = self->call;
-    const commit *done = call->commit;
+    commit *done = call->commit;
     if (!done)
         return false;
     *status = done->status;
     if (done->status == STORE_OK && done->result) {
-        buffer_append(self->result->reply, done->reply.bytes, done->reply.length);
+        if (done->reply.length > LARGE_REPLY && !call->may_block) {
+            *status = STORE_WOULD_BLOCK;
+            return true;
+        }
+        /* Not copied: that could fail, and the write has been made. */
+        struct buffer empty = *self->result->reply;
+        *self->result->reply = done->reply;
+        done->reply = empty;
         self->result->version = done->result->battle.version;
         memcpy(self->result->id, done->result->battle.id, sizeof self->result->id);
     }
@@ -62,21 +70,23 @@ static key_hashes hash_key(const attempt *self)
 
 typedef struct {
     key_hashes hashes;
-    store_result *result;
+    const attempt *attempt;
     store_status status;
 } recollection;
 
 static bool hear_key(void *context, const sql_value *row)
 {
     recollection *self = context;
-    store_result *result = self->result;
+    store_result *result = self->attempt->result;
+    self->status = STORE_REFUSED;
     if (strcmp(row[0].text, self->hashes.request) != 0) {
-        self->status = STORE_REFUSED;
         problem_set(&result->problem, PROBLEM_IDEMPOTENCY_MISMATCH,
                     "This Idempotency-Key was used before with another body. Repeat that "
                     "body exactly, or give each new request a new key.");
         return problem_in_parameter(&result->problem, "Idempotency-Key");
     }
+    if (!attempt_holds_reply(self->attempt, row[3].length))
+        return false;
     self->status = STORE_OK;
     snprintf(result->id, sizeof result->id, "%s", row[1].text);
     result->version = row[2].number;
@@ -91,7 +101,7 @@ store_status attempt_recall(const attempt *self)
         return STORE_MISSING;
     if (!self->call->may_block)
         return STORE_WOULD_BLOCK;
-    recollection found = {hash_key(self), self->result, STORE_MISSING};
+    recollection found = {hash_key(self), self, STORE_MISSING};
     sql_step step = {.statement = SQL_GET_KEY, .values = {sql_string(found.hashes.name)}};
     store_status status =
         database_query(&self->call->store->database, LINE_READER, &step, hear_key, &found);
@@ -111,6 +121,13 @@ void attempt_remember(const attempt *self, const char *id, int64_t version)
                    sql_bytes(into->reply.bytes, into->reply.length)},
     };
     commit_add(into, &step);
+}
+
+bool attempt_holds_reply(const attempt *self, size_t size)
+{
+    const store_request *request = self->request;
+    return !request->hold_reply ||
+           request->hold_reply(request->context, size, &self->result->problem);
 }
 
 bool attempt_expects(const attempt *self, int64_t version)

@@ -17,7 +17,8 @@ typedef struct {
 } attempt;
 
 /* True, with `*status` set, when the call's commit has decided the write. After a conflict it
- * readies the call to try again on newer knowledge. */
+ * readies the call to try again on newer knowledge. A large reply is STORE_WOULD_BLOCK at first, as
+ * the caller may go on to indent it. */
 bool attempt_is_over(const attempt *self, store_status *status);
 
 /* STORE_OK with the first result again if the request's key was used before, STORE_MISSING if it
@@ -25,6 +26,9 @@ bool attempt_is_over(const attempt *self, store_status *status);
 store_status attempt_recall(const attempt *self);
 /* Adds the request's key, if any, to the call's commit, whose reply must be complete. */
 void attempt_remember(const attempt *self, const char *id, int64_t version);
+
+/* Sets the result's problem unless the caller has room for a reply of this size. */
+bool attempt_holds_reply(const attempt *self, size_t size);
 
 /* Sets the result's problem unless the request may be applied to this version. */
 bool attempt_expects(const attempt *self, int64_t version);

@@ -84,6 +84,8 @@ static store_status build(const attempt *self)
         return STORE_UNAVAILABLE;
     state_write_open(&new.into->reply,
                      &(struct view){state, new.id, new.version, request->scratch});
+    if (!attempt_holds_reply(self, new.into->reply.length))
+        return STORE_REFUSED;
     attempt_remember(self, new.id, new.version);
     return STORE_OK;
 }

@@ -14,9 +14,8 @@
 #define STORE_MAX_KEY 255       /* bytes of an idempotency key */
 #define STORE_KEY_SECONDS 86400 /* for which one is kept, at least */
 #define STORE_MAX_EXPECTED 16
-#define STORE_MAX_HISTORY                                                                          \
-    ((size_t)64 << 20) /* bytes of one export, or of the rows made from one                        \
-                        */
+/* Bytes of one export, or of the rows made from one. */
+#define STORE_MAX_HISTORY ((size_t)64 << 20)
 
 typedef struct {
     const char *id; /* any text; not read when creating */
@@ -29,10 +28,14 @@ typedef struct {
     int64_t expected[STORE_MAX_EXPECTED];
     int expected_count;
     hx_scratch *scratch; /* is charged for the work */
+    /* Unless NULL, asked from any thread for room for the reply, before anything is committed. It
+     * sets the problem to refuse, and must not call the store. */
+    bool (*hold_reply)(void *context, size_t size, struct problem *problem);
+    void *context;
 } store_request;
 
 typedef struct {
-    struct buffer *reply; /* the caller's, to append to: the state, the entry, or nothing */
+    struct buffer *reply; /* the caller's, and empty; it gets the state, the entry, or nothing */
     int64_t version;
     char id[STORE_ID_LENGTH + 1];
     const hx_battle *created; /* by store_create; it lives until the call ends */

@@ -109,9 +109,7 @@ outcome harness_send(struct store *store, harness_writer *write, const char *id,
     if (!request.scratch)
         return (outcome){.status = STORE_UNAVAILABLE};
 
-    /* As long as it can be, so that no failing allocation falls after the commit. */
-    static _Thread_local char room[1 << 16];
-    struct buffer reply = {room, 0, sizeof room, false};
+    struct buffer reply = {0};
     store_result result = {.reply = &reply};
     store_call call = begin(store);
     outcome got = {0};
@@ -124,7 +122,11 @@ outcome harness_send(struct store *store, harness_writer *write, const char *id,
     got.code = result.problem.code;
     got.version = result.version;
     memcpy(got.id, result.id, sizeof got.id);
-    got.reply = state_hash_text(0, buffer_terminate(&reply));
+    EXPECT(got.status != STORE_OK || !reply.failed);
+    static _Thread_local char text[1 << 16]; /* not allocated, as that may be made to fail */
+    snprintf(text, sizeof text, "%.*s", (int)reply.length, reply.length ? reply.bytes : "");
+    got.reply = state_hash_text(0, text);
+    buffer_free(&reply);
     return got;
 }
 
