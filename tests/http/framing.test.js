@@ -3,7 +3,8 @@ import assert from 'node:assert/strict';
 import test from 'node:test';
 import { useDaemon } from '../support/daemon.js';
 import { example } from '../support/files.js';
-import { head, open, openMany, until, untilMetric } from './wire.js';
+import { until } from '../support/until.js';
+import { head, open, openMany, untilMetric } from './wire.js';
 
 const MiB = 1 << 20;
 const daemon = await useDaemon(test, { store: 'memory', args: ['--threads', '1'] });

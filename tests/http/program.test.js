@@ -6,7 +6,8 @@ import test from 'node:test';
 import { launch, runProgram, useDaemon } from '../support/daemon.js';
 import { example, root, tempDir } from '../support/files.js';
 import { connect } from '../support/request.js';
-import { KEY, head, open, until } from './wire.js';
+import { until } from '../support/until.js';
+import { KEY, head, open } from './wire.js';
 
 test('--help lists the flags that the manual does, and --version gives the version', async () => {
   const flagsIn = (text, pattern) => [...text.matchAll(pattern)].map((match) => match[1]);

@@ -5,9 +5,10 @@ import test from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { useDaemon } from '../support/daemon.js';
 import { example } from '../support/files.js';
+import { sized, until } from '../support/until.js';
 import * as wire from './wire.js';
 
-const { END_TURN, drops, head, metric, open, openMany, sized, until, untilMetric } = wire;
+const { END_TURN, drops, head, metric, open, openMany, untilMetric } = wire;
 const MiB = 1 << 20;
 const start = (t, ...args) => useDaemon(t, { store: 'memory', args });
 const newConnection = () => ({ agent: new http.Agent() });
@@ -76,18 +77,65 @@ test('large bodies in flight are bounded, and small ones still pass', async (t) 
   assert.equal(await metric(daemon, 'request_body_bytes'), 0);
 });
 
-test('large replies that go unread are bounded, and a stop does not wait for them', async (t) => {
-  const daemon = await start(t, '--body-memory', '1');
+/** A battle with a reply of 4 MB, and a client that asks for it many times and reads nothing. */
+async function stallOnLargeReplies(daemon) {
   const battle = await daemon.create(wire.wideSetup(256));
   const stalled = await open(daemon);
   stalled.socket.pause();
   stalled.socket.write(head(`GET ${battle.path}/map`).repeat(20));
+  return { battle, stalled };
+}
+
+test('large replies that go unread are bounded, and a stop does not wait for them', async (t) => {
+  const daemon = await start(t, '--body-memory', '1');
+  const { battle, stalled } = await stallOnLargeReplies(daemon);
   await until(async () => {
     if (!(await metric(daemon, 'reply_body_bytes'))) return false;
     return (await daemon.request('HEAD', `${battle.path}/map`)).status === 503;
   });
   await battle.read('units/near/range');
   await daemon.stop();
+  stalled.socket.destroy();
+});
+
+test('a write with no room for its large reply is refused, and not made', async (t) => {
+  const daemon = await start(t, '--body-memory', '1', '--request-timeout', '1h');
+  const setup = example('skirmish');
+  const battle = await daemon.create(setup);
+  const bulky = Array(20).fill(wire.bulkyAction(16000));
+  const keyed = { headers: { 'Idempotency-Key': 'k' } };
+  const first = await daemon.post(`${battle.path}/actions?pretty`, bulky, keyed);
+  assert.match(first.text, /^{\n {2}"version": 1,/);
+  const { stalled } = await stallOnLargeReplies(daemon);
+
+  // The kernel takes the first few replies, and a write may slip in between two of them.
+  let { version } = first.body;
+  await until(async () => {
+    const { status } = await daemon.post(`${battle.path}/actions`, bulky);
+    version += status === 200;
+    return status === 503;
+  });
+  assert.equal((await battle.act(END_TURN)).version, version + 1);
+  const isRefused = async (...request) => (await daemon.post(...request)).status === 503;
+  await until(() => isRefused(`${battle.path}/actions`, bulky, keyed));
+  setup.units = Array.from({ length: 5 }, (_, col) => {
+    return { id: `u${col}`, team: 'blue', at: { col, row: 1 }, data: 'x'.repeat(16000) };
+  });
+  await until(() => isRefused('/v1/battles', setup));
+
+  stalled.socket.destroy();
+  await untilMetric(daemon, 'reply_body_bytes', 0);
+  assert.deepEqual(await battle.act(bulky, keyed), first.body);
+});
+
+test('a reply that is not being read gets no time for its size', async (t) => {
+  const daemon = await start(t, '--request-timeout', '2');
+  const { stalled } = await stallOnLargeReplies(daemon);
+  let size;
+  await until(async () => (size = await metric(daemon, 'reply_body_bytes')));
+  const began = Date.now();
+  await untilMetric(daemon, drops('slow_reader'), 1);
+  assert.ok((Date.now() - began) / 1000 < size / 65536);
   stalled.socket.destroy();
 });
 
@@ -157,4 +205,32 @@ test('a client that plans on a huge map keeps no request from its answer', async
   });
   planning = false;
   await Promise.all(planners);
+});
+
+/** Queues many plans on each of two large battles, which is enough to fill a pool of two. */
+async function queuePlans(daemon, count) {
+  const battles = [];
+  for (let i = 0; i < 2; i++) battles.push(await daemon.create(wire.wideSetup(400)));
+  const wires = [];
+  for (const { path } of battles)
+    wires.push(...(await openMany(daemon, count / 2)).map((each) => ({ ...each, path })));
+  for (const { socket, path } of wires) socket.write(head(`GET ${path}/units/near/plan`));
+  await until(async () => (await metric(daemon, 'queued_heavy')) > count / 2);
+  return { battles, wires };
+}
+
+test("battles take turns at large work, and a write goes before its battle's reads", async (t) => {
+  const daemon = await start(t, '--threads', '1');
+  const middling = await daemon.create(wire.wideSetup(100));
+  const { battles, wires } = await queuePlans(daemon, 400);
+  await Promise.all([middling.read('units/near/plan'), battles[1].act({ type: 'auto' })]);
+  assert.ok((await metric(daemon, 'queued_heavy')) > 0);
+  hangUp(wires);
+});
+
+test('queued reads whose clients have left are not carried out', async (t) => {
+  const daemon = await start(t, '--threads', '1');
+  hangUp((await queuePlans(daemon, 800)).wires);
+  await untilMetric(daemon, 'queued_heavy', 0);
+  assert.ok((await metric(daemon, 'requests_total{route="plan",status="503"}')) > 0);
 });

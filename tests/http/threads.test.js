@@ -3,7 +3,8 @@ import assert from 'node:assert/strict';
 import test from 'node:test';
 import { useDaemon } from '../support/daemon.js';
 import { example } from '../support/files.js';
-import { END_TURN, KEY, head, open, sized, until, wideSetup } from './wire.js';
+import { sized, until } from '../support/until.js';
+import { END_TURN, KEY, head, open, wideSetup } from './wire.js';
 
 for (let round = 0; round < sized(1, 5); round++) {
   test(`no thread races, and a stop keeps every acknowledged write (${round + 1})`, async (t) => {

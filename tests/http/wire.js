@@ -2,20 +2,10 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import net from 'node:net';
-import { setTimeout as sleep } from 'node:timers/promises';
-
-/** The size of a test under `make test`, or under `make soak`. */
-export const sized = (short, long) => (process.env.HEXTURN_SOAK ? long : short);
+import { until } from '../support/until.js';
 
 export const KEY = 'a-key-for-the-tests-0123456789';
 export const END_TURN = { type: 'end_turn' };
-
-/** Waits for something that is bound to happen. The limit only ends a hang. */
-export async function until(condition, what = String(condition)) {
-  for (const start = Date.now(); !(await condition()); await sleep(25)) {
-    assert.ok(Date.now() - start < sized(120_000, 600_000), `waited in vain for ${what}`);
-  }
-}
 
 /** A request's line and headers. */
 export const head = (line, ...headers) =>

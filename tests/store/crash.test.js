@@ -14,7 +14,7 @@ test(`every acknowledged action outlives ${ROUNDS} kills`, async (t) => {
   const traffic = await new Traffic().open(daemon, 16);
 
   for (let round = 0; round < ROUNDS; round++) {
-    const stop = traffic.start([daemon], 24);
+    const stop = traffic.start(t, [daemon], 24);
     await traffic.progress(1);
     await sleep(Math.random() * 150);
     await daemon.kill();
@@ -39,7 +39,7 @@ test('a clean stop under load answers or drops each write, and loses none', asyn
   let daemon = await startDaemon();
   t.after(() => daemon.stop());
   const traffic = await new Traffic().open(daemon, 2);
-  const stop = traffic.start([daemon], 24);
+  const stop = traffic.start(t, [daemon], 24);
   await traffic.progress(50);
   await daemon.stop();
   await stop();

@@ -8,8 +8,9 @@ import test from 'node:test';
 import { launch, useDaemon } from '../support/daemon.js';
 import { example, root, tempDir } from '../support/files.js';
 import { connect } from '../support/request.js';
+import { until } from '../support/until.js';
 import { startPostgres } from './postgres.js';
-import { END_TURN, keyed, times, until } from './traffic.js';
+import { END_TURN, keyed, times } from './traffic.js';
 
 const key = 'a-key-of-twenty-letters';
 const store = await (await startPostgres()).newDatabase();

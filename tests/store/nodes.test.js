@@ -4,9 +4,10 @@ import { dirname } from 'node:path';
 import test from 'node:test';
 import { runProgram, useDaemon } from '../support/daemon.js';
 import { example } from '../support/files.js';
+import { until } from '../support/until.js';
 import { checkFixture, copyOfFixture, runDocumented } from './documents.js';
 import { startPostgres } from './postgres.js';
-import { END_TURN, keyed, times, Traffic, UNDO, until } from './traffic.js';
+import { END_TURN, keyed, times, Traffic, UNDO } from './traffic.js';
 
 const key = 'a-key-of-twenty-letters';
 const postgres = await startPostgres();
@@ -27,7 +28,7 @@ test('any node serves any battle, never from before an acknowledged write', asyn
 
   const token = state.tokens.master;
   for (let i = 0; i < 80; i++) {
-    const [writer, reader] = i % 3 ? nodes : nodes.toReversed();
+    const [writer, reader] = i % 3 ? nodes : [...nodes].reverse();
     const write = [`${path}/actions`, i % 7 === 6 ? UNDO : END_TURN, keyed(i, { token })];
     const { body } = await writer.post(...write);
     const seen = (await reader.get(path, { token })).body;
@@ -70,7 +71,7 @@ test('under load, a node is killed and the database crashes; nothing is lost', a
   const watched = await nodes[1].create(example('skirmish'));
   const stream = await nodes[1].stream(`${watched.path}/events`);
   const traffic = await new Traffic().open(nodes[0], 8);
-  const stop = traffic.start(nodes, 16);
+  const stop = traffic.start(t, nodes, 16);
   await traffic.progress(100);
 
   await nodes[0].kill();

@@ -6,8 +6,11 @@ import { join } from 'node:path';
 import test from 'node:test';
 import { runProgram, startDaemon, useDaemon } from '../support/daemon.js';
 import { example, tempDir } from '../support/files.js';
+import { until } from '../support/until.js';
 import { checkFixture, copyOfFixture, runDocumented } from './documents.js';
-import { END_TURN, keyed, times, Traffic, until, wholeLog } from './traffic.js';
+import { END_TURN, keyed, times, Traffic, wholeLog } from './traffic.js';
+
+const BULKY = { type: 'update_unit', unit: 'hero', set: { data: 'x'.repeat(16000) } };
 
 const sqlite = (file, sql) => execFileSync('sqlite3', [file, sql], { encoding: 'utf8' }).trim();
 
@@ -57,7 +60,7 @@ test('the documented backup works under load, and holds no secret', async (t) =>
   await battle.act(END_TURN, keyed('a-private-key', { token: teams.blue }));
 
   const traffic = await new Traffic().open(daemon, 4);
-  const stop = traffic.start([daemon], 4);
+  const stop = traffic.start(t, [daemon], 4);
   await traffic.progress(50);
   await runDocumented('storage.md', 'VACUUM INTO', { cwd: daemon.dir });
   await traffic.progress(10);
@@ -95,6 +98,28 @@ test('on a full disk a write gets 503, reads go on, and writes resume with room'
   await daemon.kill();
   const again = await useDaemon(t, { store: daemon.store });
   assert.deepEqual(await wholeLog(again, battle.path), replies);
+});
+
+test('a battle far larger than the room left on the disk can be deleted', async (t) => {
+  const first = await useDaemon(t);
+  const battle = await first.create(example('skirmish'));
+  await battle.act(Array(60).fill(BULKY), { check: false });
+  await first.stop();
+  const wrapper = ['prlimit', '--fsize=200000'];
+  const daemon = await useDaemon(t, { store: first.store, wrapper });
+  await daemon.delete(battle.path, { status: 204 });
+});
+
+test('large entries do not gather in the table that every read scans', async (t) => {
+  const daemon = await useDaemon(t);
+  const battle = await daemon.create(example('skirmish'));
+  const replies = [];
+  for (const body of [END_TURN, BULKY, END_TURN, BULKY]) {
+    replies.push(await battle.act(body));
+    assert.equal((await daemon.get('/v1/battles')).body.battles[0].version, replies.length);
+  }
+  assert.deepEqual(await wholeLog(daemon, battle.path), replies);
+  assert.equal(sqlite(daemon.store, 'SELECT group_concat(version) FROM hexturn_recent'), '0,1,3');
 });
 
 test('a damaged battle says so, spares the others, and can be deleted', async (t) => {

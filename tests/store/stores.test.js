@@ -3,8 +3,9 @@ import assert from 'node:assert/strict';
 import { after, before, describe, it } from 'node:test';
 import { startDaemon, useDaemon } from '../support/daemon.js';
 import { example } from '../support/files.js';
+import { until } from '../support/until.js';
 import { startPostgres } from './postgres.js';
-import { END_TURN, keyed, times, Traffic, UNDO, until, wholeLog } from './traffic.js';
+import { END_TURN, keyed, times, Traffic, UNDO, wholeLog } from './traffic.js';
 
 const KEY = 'a-key-of-twenty-letters';
 const STEP = { type: 'move', unit: 'hero', to: { col: 1, row: 4 } };
@@ -214,9 +215,9 @@ for (const [name, newStore] of Object.entries(STORES)) {
       assert.deepEqual(position(await copy.read()), position(battle.state));
     });
 
-    it('gives racing writers one history, and streams it', async () => {
+    it('gives racing writers one history, and streams it', async (t) => {
       const traffic = await new Traffic().open(daemon, 3);
-      const stop = traffic.start([daemon], 12);
+      const stop = traffic.start(t, [daemon], 12);
       await traffic.progress(200);
       await stop();
       await traffic.settle([daemon]);

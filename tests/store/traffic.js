@@ -2,21 +2,13 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { example } from '../support/files.js';
+import { until } from '../support/until.js';
 
 export const END_TURN = { type: 'end_turn' };
 export const UNDO = { type: 'undo' };
 
 export const keyed = (key, more) => ({ headers: { 'Idempotency-Key': key }, ...more });
 export const times = (count, make) => Promise.all(Array.from({ length: count }, (_, i) => make(i)));
-
-/** Waits until `probe` gives something, and gives that. The test's own time limit ends a hang. */
-export async function until(probe) {
-  for (const deadline = Date.now() + 120_000; Date.now() < deadline; await sleep(20)) {
-    const found = await probe();
-    if (found) return found;
-  }
-  assert.fail(`waited in vain for ${probe}`);
-}
 
 /** Every entry after `since`. */
 export async function wholeLog(node, path, since = 0) {
@@ -72,9 +64,13 @@ export class Traffic {
     return true;
   }
 
-  /** Starts writers on the nodes, retrying what went unanswered. Gives a function that ends them. */
-  start(nodes, writers) {
+  /**
+   * Starts writers on the nodes, retrying what went unanswered. Gives a function that ends them;
+   * so does the end of the test, which would otherwise hang when it fails.
+   */
+  start(t, nodes, writers) {
     let going = true;
+    t.after(() => (going = false));
     const all = times(writers, async (i) => {
       while (going) {
         const write = this.#unanswered.shift() ?? this.#draw();
