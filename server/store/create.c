@@ -127,7 +127,9 @@ store_status store_create(store_call *call, const store_request *request, store_
     store_status status = call->commit->status;
     if (status != STORE_OK)
         give_up_place(call);
-    if (status == STORE_CONFLICT && (status = attempt_recall(&self)) != STORE_MISSING)
+    /* The key is the commit's last step, so a repeat may run out of room before it conflicts. */
+    if ((status == STORE_CONFLICT || status == STORE_FULL) &&
+        (status = attempt_recall(&self)) != STORE_MISSING)
         return status;
     return attempt_is_over(&self, &status) ? status : submit(&self);
 }

@@ -100,6 +100,17 @@ test('on a full disk a write gets 503, reads go on, and writes resume with room'
   assert.deepEqual(await wholeLog(again, battle.path), replies);
 });
 
+test('a full store still answers a repeated create', async (t) => {
+  const daemon = await useDaemon(t, { store: 'memory', args: ['--memory', '1'] });
+  const setup = example('skirmish');
+  const battle = await daemon.create(setup, keyed('new'));
+  while ((await daemon.post(`${battle.path}/actions`, BULKY)).status === 200);
+  while ((await daemon.post('/v1/battles', setup)).status === 201);
+
+  assert.deepEqual((await daemon.create(setup, keyed('new'))).state, battle.state);
+  assert.equal((await daemon.post('/v1/battles', setup, keyed('unused'))).body.code, 'full');
+});
+
 test('a battle far larger than the room left on the disk can be deleted', async (t) => {
   const first = await useDaemon(t);
   const battle = await first.create(example('skirmish'));
