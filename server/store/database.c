@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 static bool hear_number(void *context, const sql_value *row)
@@ -44,6 +45,11 @@ bool database_open(database *self, const store_options *options, char *error, si
 {
     self->kind = store_kind_of(options->location);
     self->driver = self->kind == STORE_POSTGRESQL ? &postgres_driver : &sqlite_driver;
+    /* Taken for a file's name, it would be quoted with its password. */
+    if (self->kind == STORE_SQLITE && strstr(options->location, "://")) {
+        snprintf(error, error_size, "Cannot use the store: a URL must begin with postgresql://.");
+        return false;
+    }
     for (int line = 0; line < LINE_COUNT; line++) {
         sql_connection *connection = calloc(1, self->driver->size);
         if (!connection) {

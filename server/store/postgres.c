@@ -147,15 +147,26 @@ static void ignore_notice(void *context, const char *message)
     (void)message;
 }
 
+/* libpq's own complaint about a malformed URL would quote the password. So would its failure to
+ * connect, after a bare / or @ has made it read the password as a host, a port or a name. */
+static bool is_well_formed(const char *url)
+{
+    const char *host = strstr(url, "://") + strlen("://");
+    size_t user_length = strcspn(host, "@/");
+    if (host[user_length] == '@')
+        host += user_length + 1;
+    PQconninfoOption *parsed = PQconninfoParse(url, NULL);
+    bool is_sound = parsed && host[strcspn(host, "@?")] != '@';
+    PQconninfoFree(parsed);
+    return is_sound;
+}
+
 static sql_status open_link(postgres *self)
 {
     const char *url = self->base.options->location;
-    /* libpq's own complaint about a malformed URL would quote the password. */
-    PQconninfoOption *parsed = PQconninfoParse(url, NULL);
-    if (!parsed)
+    if (!is_well_formed(url))
         return drop(self, "the URL is malformed; write postgresql://USER:PASSWORD@HOST:PORT/NAME, "
                           "with special characters percent-encoded");
-    PQconninfoFree(parsed);
 
     /* The URL overrides what comes before it. */
     const char *const names[] = {"connect_timeout",      "fallback_application_name",

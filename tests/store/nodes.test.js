@@ -114,6 +114,10 @@ test('a database that cannot be used is refused with the cause, and no password'
     [withPassword(newer), /format 2.*upgrade/],
     [withPassword(newer).replace(/\/d\d+\?/, '/absent?'), /"absent" does not exist/],
     ['postgresql://test:sesame%zz@/postgres', /malformed/],
+    [newer.replace('test@', 'test:sesame/x@').replace('&port=5432', ''), /malformed/],
+    [newer.replace('test@', 'test:x/sesame@') + '&user=test', /malformed/],
+    [newer.replace('test@', 'test:x@sesame@'), /malformed/],
+    [withPassword(newer).replace('://', '+psycopg://'), /must begin with postgresql:/],
     [await postgres.newDatabase("ENCODING 'LATIN1' TEMPLATE template0"), /UTF8/],
   ]) {
     const { code, stderr } = await runProgram(['--port', '0', '--store', store]);
