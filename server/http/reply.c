@@ -84,7 +84,7 @@ static bool add_headers(struct MHD_Response *response, const struct exchange *ex
 }
 
 /* A large reply stays in memory for as long as its client takes to read it. One to a write goes
- * out regardless: it was given room before its commit, and may only have been indented since. */
+ * out regardless: it was given room before its commit, and again if it was indented. */
 static void hold_reply(struct exchange *exchange)
 {
     route_call *call = &exchange->call;

@@ -73,14 +73,19 @@ static void end_line(route_reply *reply)
         body->bytes[body->length++] = '\n';
 }
 
-/* Short of memory it leaves the reply as it is, which may be that of a committed write. */
-static void indent_reply(route_reply *reply)
+/* A committed write can no longer be refused. So short of memory the reply is left as it is, and so
+ * is a write's when there is no room among the large replies. */
+static void indent_reply(route_call *call)
 {
+    route_reply *reply = &call->reply;
     if (!has_json(reply))
         return;
     struct buffer indented = {0};
+    struct problem problem;
     pretty_write(&indented, reply->body.bytes, reply->body.length);
-    buffer_free(indented.failed ? &indented : &reply->body);
+    bool fits = !indented.failed && (!call->route || !call->route->writes ||
+                                     route_hold_reply(call, indented.length, &problem));
+    buffer_free(fits ? &reply->body : &indented);
     if (indented.bytes)
         reply->body = indented;
 }
@@ -89,7 +94,7 @@ static void finish(route_call *call, bool pretty)
 {
     store_call_end(&call->stored);
     if (pretty)
-        indent_reply(&call->reply);
+        indent_reply(call);
     if (call->reply.body.failed) {
         struct problem problem;
         problem_no_memory(&problem);

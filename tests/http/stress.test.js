@@ -128,6 +128,17 @@ test('a write with no room for its large reply is refused, and not made', async 
   assert.deepEqual(await battle.act(bulky, keyed), first.body);
 });
 
+test('a write is answered unindented when only that fits', async (t) => {
+  const daemon = await start(t, '--body-memory', '1', '--request-timeout', '1h');
+  const battle = await daemon.create(example('skirmish'));
+  const action = { type: 'update_unit', unit: 'hero', set: { data: Array(7000).fill(0) } };
+  const write = () => daemon.post(`${battle.path}/actions?pretty`, action, { status: 200 });
+  assert.ok((await write()).text.length > 65536);
+  const { stalled } = await stallOnLargeReplies(daemon);
+  await until(async () => (await write()).text.length < 65536);
+  stalled.socket.destroy();
+});
+
 test('a reply that is not being read gets no time for its size', async (t) => {
   const daemon = await start(t, '--request-timeout', '2');
   const { stalled } = await stallOnLargeReplies(daemon);
