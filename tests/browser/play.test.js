@@ -74,6 +74,28 @@ test('a battle can be lost, and undo goes back to the last turn of the player', 
   await player.settled(4);
   assert.deepEqual(await player.units(), unitsIn(battle.state));
   assert.equal(await page.locator('#outcome').isVisible(), false);
+  assert.equal(await player.button('Undo').isDisabled(), true);
+  await page.reload();
+  await player.settled(4);
+  assert.equal(await player.button('Undo').isDisabled(), true);
+});
+
+test("undoing the server's opening turn is no error", async (t) => {
+  const { player } = await play(t, daemon, duel({ orc: { speed: 90 } }));
+  await player.settled(1);
+  await player.button('Undo').click();
+  await player.settled(3);
+});
+
+test('the cursor stays put when the page looks at the same position again', async (t) => {
+  const { player, page } = await play(t, daemon, duel());
+  await player.keys('ArrowRight');
+  const cursor = await player.board((board) => board.focus);
+  await player.button('Players').click();
+  const surveyed = page.waitForResponse('**/preview');
+  await page.getByLabel('Who plays red').selectOption('Another browser');
+  await surveyed;
+  assert.deepEqual(await player.board((board) => board.focus), cursor);
 });
 
 test('turns are played by keyboard, with a cursor that wraps', async (t) => {

@@ -18,6 +18,9 @@ import { TileMap } from './tilemap.js';
 const BACKLOG = 4;
 const ENTRIES_RECALLED = 30;
 
+/** @param {Entry} entry */
+const isUndo = ({ events }) => events[0]?.type === 'undone';
+
 /** Fires `rest` whenever it has nothing left to play or send, and `connection` on a change of it. */
 export class LiveBattle extends EventTarget {
   /** @type {Audience | undefined} */
@@ -30,6 +33,7 @@ export class LiveBattle extends EventTarget {
   /** @type {Promise<void>} */
   #played = Promise.resolve();
   #holds = 0;
+  #undos = 0;
   #closed = new AbortController();
 
   /** @param {BattleClient} api */
@@ -39,9 +43,9 @@ export class LiveBattle extends EventTarget {
     const live = new LiveBattle(api, state, new TileMap(await api.rows()));
     if (state.version > 0) {
       const { entries } = await api.log({ since: Math.max(state.version - ENTRIES_RECALLED, 0) });
-      for (const { version, events } of entries) {
-        if (version <= state.version)
-          events.forEach((event) => live.journal.record(live.scene, event));
+      for (const entry of entries.filter(({ version }) => version <= state.version)) {
+        entry.events.forEach((event) => live.journal.record(live.scene, event));
+        if (isUndo(entry)) live.#undos++;
       }
     }
     return live;
@@ -58,6 +62,11 @@ export class LiveBattle extends EventTarget {
     this.scene = new Scene(map, state);
     /** The version that the scene shows. */
     this.version = state.version;
+  }
+
+  /** False once each request is known to be taken back, by an undo that is a version too. */
+  get mayHaveUndo() {
+    return this.version > 2 * this.#undos;
   }
 
   get isResting() {
@@ -160,6 +169,7 @@ export class LiveBattle extends EventTarget {
         const repainted = this.scene.apply(event);
         this.audience?.changed(repainted);
       }
+      if (isUndo(entry)) this.#undos++;
       this.scene.active = entry.active;
       this.version = entry.version;
       this.#waiting.delete(entry.version);

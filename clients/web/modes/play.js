@@ -131,14 +131,16 @@ export class PlayMode {
     });
     if (!survey || isOver() || survey.state.version !== version) return;
 
+    // A position is surveyed again after a reconnection or a change of seats, perhaps in mid-aim.
+    const isNews = this.#latest?.state.version !== version || !this.#latest.options;
     this.#order = survey.order;
     this.#latest = survey;
-    this.#footing = null;
+    if (isNews) this.#footing = null;
     if (live.isResting) scene.adopt(survey.state);
     const situation = this.#situation;
     if (situation) {
       orderAfterWalk(situation); // asked now, so that pointing at the range needs no request
-      board.beckon(situation.unit.at);
+      if (isNews) board.beckon(situation.unit.at);
     }
     this.#show();
   }
@@ -161,7 +163,7 @@ export class PlayMode {
   /** Against the server alone, undo goes back through its turns. With other people, only a walk. */
   get #mayUndo() {
     const { live, link } = this;
-    if (!this.#survey || link.teams.length === 0 || live.version === 0) return false;
+    if (!this.#survey || link.teams.length === 0 || !live.mayHaveUndo) return false;
     const unit = this.#situation?.unit;
     return (link.ai && link.guests.length === 0) || (!!unit && unit.move_left !== unit.move);
   }
@@ -170,7 +172,7 @@ export class PlayMode {
     const { live, link } = this;
     const isServerUp = () => playerOf(link, live.scene.activeUnit?.team ?? '') === 'server';
     return live.hold(async () => {
-      while ((await live.act({ type: 'undo' })) && isServerUp());
+      while ((await live.act({ type: 'undo' })) && isServerUp() && live.mayHaveUndo);
     });
   }
 
