@@ -218,30 +218,38 @@ test('a client that plans on a huge map keeps no request from its answer', async
   await Promise.all(planners);
 });
 
-/** Queues many plans on each of two large battles, which is enough to fill a pool of two. */
-async function queuePlans(daemon, count) {
-  const battles = [];
-  for (let i = 0; i < 2; i++) battles.push(await daemon.create(wire.wideSetup(400)));
-  const wires = [];
-  for (const { path } of battles)
-    wires.push(...(await openMany(daemon, count / 2)).map((each) => ({ ...each, path })));
-  for (const { socket, path } of wires) socket.write(head(`GET ${path}/units/near/plan`));
-  await until(async () => (await metric(daemon, 'queued_heavy')) > count / 2);
-  return { battles, wires };
-}
+const planOn = ({ path }) => head(`GET ${path}/units/near/plan`);
 
 test("battles take turns at large work, and a write goes before its battle's reads", async (t) => {
   const daemon = await start(t, '--threads', '1');
-  const middling = await daemon.create(wire.wideSetup(100));
-  const { battles, wires } = await queuePlans(daemon, 400);
-  await Promise.all([middling.read('units/near/plan'), battles[1].act({ type: 'auto' })]);
-  assert.ok((await metric(daemon, 'queued_heavy')) > 0);
+  const create = (side) => daemon.create(wire.wideSetup(side));
+  // Two large battles are enough to fill a pool of two.
+  const [first, second, middling] = await Promise.all([600, 600, 100].map(create));
+  const auto = JSON.stringify({ type: 'auto' });
+  const latecomers = [
+    planOn(middling),
+    head(`POST ${second.path}/actions`, `Content-Length: ${auto.length}`) + auto,
+  ];
+  const crowd = Array.from({ length: 200 }, (_, i) => planOn(i % 2 ? first : second));
+  const requests = [...crowd, ...latecomers];
+  const wires = await openMany(daemon, requests.length);
+
+  const answered = [];
+  wires.forEach(({ socket }, i) => socket.once('data', () => answered.push(i)).write(requests[i]));
+  await Promise.all(wires.slice(crowd.length).map((each) => each.expect(/^HTTP\S+ 200/)));
+  assert.ok(answered.findLastIndex((i) => i >= crowd.length) < crowd.length * 0.9);
   hangUp(wires);
 });
 
-test('queued reads whose clients have left are not carried out', async (t) => {
+test('large reads that have waited a second are skipped if their clients have left', async (t) => {
   const daemon = await start(t, '--threads', '1');
-  hangUp((await queuePlans(daemon, 800)).wires);
+  const request = planOn(await daemon.create(wire.wideSetup(1000)));
+  // The second counts from a request's first line, so it can pass before the request is queued.
+  const wires = await openMany(daemon, 800, request.slice(0, -2));
+  await sleep(1100);
+  for (const { socket } of wires) socket.write('\r\n');
+  await wires[0].expect(/^HTTP\S+ 200/);
+  hangUp(wires);
   await untilMetric(daemon, 'queued_heavy', 0);
   assert.ok((await metric(daemon, 'requests_total{route="plan",status="503"}')) > 0);
 });
