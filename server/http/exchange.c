@@ -25,13 +25,12 @@ static void wake(route_call *call)
     worker_post(((struct exchange *)call)->connection);
 }
 
-/* A client that has only shut its sending side looks the same, so a prompt answer is still given.
- */
+/* A client that has only shut its sending side counts too: the library drops it on resuming. */
 static bool is_abandoned(const route_call *call)
 {
     const struct exchange *exchange = (const struct exchange *)call;
     struct pollfd hang_up = {exchange->connection->socket, POLLRDHUP, 0};
-    return worker_clock() - exchange->began >= SECOND && poll(&hang_up, 1, 0) > 0;
+    return poll(&hang_up, 1, 0) > 0;
 }
 
 /* The only callback that sees the target whole, before the library takes the query apart. */
@@ -50,6 +49,7 @@ void *exchange_begin(void *unused, const char *target, struct MHD_Connection *ha
     exchange->connection = connection;
     exchange->began = worker_clock();
     exchange->method = NULL;
+    exchange->is_recorded = false;
     exchange->received = 0;
     buffer_clear(&exchange->target);
     buffer_text(&exchange->target, target ? target : "");
@@ -80,6 +80,8 @@ void exchange_end(void *unused, struct MHD_Connection *handle, void **context,
         return;
     *context = NULL;
     struct connection *connection = exchange->connection;
+    if (exchange->call.done)
+        reply_record(exchange); /* its client may have left before the reply */
     stream_end(exchange);
     release_body(exchange);
     empty(&exchange->call.reply.body);

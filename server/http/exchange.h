@@ -13,7 +13,7 @@ struct exchange {
     const char *method; /* as sent; NULL until the headers have arrived */
     struct head head;
     bool shares_with_origin; /* the reply has CORS headers */
-    bool is_preflight;
+    bool is_preflight, is_recorded;
     struct buffer target, body;
     size_t body_limit;
     uint64_t received;

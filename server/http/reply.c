@@ -115,18 +115,24 @@ static struct MHD_Response *create_response(struct exchange *exchange)
                                            MHD_RESPMEM_PERSISTENT);
 }
 
-enum MHD_Result reply_send(struct exchange *exchange)
+void reply_record(struct exchange *exchange)
 {
-    struct connection *connection = exchange->connection;
-    struct worker *worker = connection->worker;
-    connection_enter(connection, PHASE_SENDING);
-    struct MHD_Response *response = create_response(exchange);
-
+    if (exchange->is_recorded)
+        return;
+    exchange->is_recorded = true;
+    struct worker *worker = exchange->connection->worker;
     int64_t taken = worker_clock() - exchange->began;
     metrics_count(&exchange->call, worker->number, taken);
     if (worker->options->access_log)
         access_log_write(&worker->log, exchange, taken);
+}
 
+enum MHD_Result reply_send(struct exchange *exchange)
+{
+    struct connection *connection = exchange->connection;
+    connection_enter(connection, PHASE_SENDING);
+    struct MHD_Response *response = create_response(exchange);
+    reply_record(exchange);
     if (!response)
         return MHD_NO;
     enum MHD_Result result = MHD_NO;

@@ -4,7 +4,10 @@
 
 #include "http/exchange.h"
 
-/* Queues the response, and counts and logs the request. */
+/* Counts and logs a finished call, once. */
+void reply_record(struct exchange *exchange);
+
+/* Queues the response, and records it. */
 enum MHD_Result reply_send(struct exchange *exchange);
 
 /* A last word on a socket that is about to be closed, where the library cannot or will not reply.

@@ -135,8 +135,6 @@ route_step route_metrics(route_call *call)
     struct problem problem;
     if (!has_no_parameters(call, &problem))
         return route_refuse(call, &problem);
-    if (call->lane == LANE_FAST)
-        return ROUTE_NEEDS_WAITING;
     call->reply.content_type = "text/plain; version=0.0.4; charset=utf-8";
     metrics_write(&call->reply.body, call->router);
     return ROUTE_DONE;

@@ -219,17 +219,15 @@ test('a client that plans on a huge map keeps no request from its answer', async
 });
 
 const planOn = ({ path }) => head(`GET ${path}/units/near/plan`);
+const AUTO = JSON.stringify({ type: 'auto' });
+const autoOn = ({ path }) => head(`POST ${path}/actions`, `Content-Length: ${AUTO.length}`) + AUTO;
 
 test("battles take turns at large work, and a write goes before its battle's reads", async (t) => {
   const daemon = await start(t, '--threads', '1');
   const create = (side) => daemon.create(wire.wideSetup(side));
   // Two large battles are enough to fill a pool of two.
   const [first, second, middling] = await Promise.all([600, 600, 100].map(create));
-  const auto = JSON.stringify({ type: 'auto' });
-  const latecomers = [
-    planOn(middling),
-    head(`POST ${second.path}/actions`, `Content-Length: ${auto.length}`) + auto,
-  ];
+  const latecomers = [planOn(middling), autoOn(second)];
   const crowd = Array.from({ length: 200 }, (_, i) => planOn(i % 2 ? first : second));
   const requests = [...crowd, ...latecomers];
   const wires = await openMany(daemon, requests.length);
@@ -241,15 +239,13 @@ test("battles take turns at large work, and a write goes before its battle's rea
   hangUp(wires);
 });
 
-test('large reads that have waited a second are skipped if their clients have left', async (t) => {
+test('when clients leave, large reads are skipped, writes are made, and both count', async (t) => {
   const daemon = await start(t, '--threads', '1');
-  const request = planOn(await daemon.create(wire.wideSetup(1000)));
-  // The second counts from a request's first line, so it can pass before the request is queued.
-  const wires = await openMany(daemon, 800, request.slice(0, -2));
-  await sleep(1100);
-  for (const { socket } of wires) socket.write('\r\n');
-  await wires[0].expect(/^HTTP\S+ 200/);
-  hangUp(wires);
-  await untilMetric(daemon, 'queued_heavy', 0);
-  assert.ok((await metric(daemon, 'requests_total{route="plan",status="503"}')) > 0);
+  const battle = await daemon.create(wire.wideSetup(600));
+  const requests = [...Array(100).fill(planOn(battle)), autoOn(battle)];
+  const wires = await openMany(daemon, requests.length);
+  wires.forEach(({ socket }, i) => socket.end(requests[i]));
+  await untilMetric(daemon, 'requests_total{route="actions",status="200"}', 1);
+  await until(() => metric(daemon, 'requests_total{route="plan",status="503"}'));
+  assert.equal((await battle.read()).version, 1);
 });
