@@ -8,7 +8,8 @@
 #include <sys/param.h>
 
 /* Entries are read in batches: PostgreSQL sends every row asked for, wanted or not, and the memory
- * store commits nothing during a query. Their size is unknown at first, so batches start small. */
+ * store commits nothing during a query. Their size is unknown at first, so batches start small,
+ * except from a SQLite file: that gives rows one by one, and each query costs it a scan. */
 #define FIRST_BATCH 4
 #define BATCH_GROWTH 8
 #define MAX_BATCH 1024
@@ -39,7 +40,8 @@ store_status store_read_entries(struct store *store, const char *id, int64_t aft
                                 void *context)
 {
     reader self = {.entry = hear, .context = context};
-    for (int64_t batch = FIRST_BATCH; limit > 0;) {
+    bool is_file = store->database.kind == STORE_SQLITE;
+    for (int64_t batch = is_file ? MAX_BATCH : FIRST_BATCH; limit > 0;) {
         batch = MIN(MIN(batch, MAX_BATCH), limit);
         self.count = self.bytes = 0;
         sql_step step = {.statement = SQL_GET_ENTRIES,

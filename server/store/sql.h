@@ -6,7 +6,7 @@
 
 #define SQL_FORMAT 1 /* of the tables and of the JSON in them */
 #define SQL_MAX_VALUES 8
-#define SQL_LARGE_ENTRY 4096
+#define SQL_LARGE_ENTRY 2048
 #define SQL_CHANNEL "hexturn"
 
 /* statements.c gives each one's parameters and columns. */

@@ -32,8 +32,9 @@ static const char postgresql_schema[] =
     "COMMIT";
 
 /* SQLite logs whole pages, and an index by battle would change one page for each battle in a
- * commit. So entries land in a short table with no index, and are filed from there in bulk. One
- * that fills a page gains nothing by that, and is filed at once to keep the short table small. */
+ * commit. So entries land in a short table with no index, and are filed from there in bulk.
+ * Filing changes about three pages a battle however few its rows, while every read scans the short
+ * table: its length is the balance of the two. A large entry gains little, and is filed at once. */
 #define SQLITE_NAME "TEXT NOT NULL"
 static const char sqlite_schema[] =
     "BEGIN;"
@@ -42,7 +43,7 @@ static const char sqlite_schema[] =
     "CREATE TABLE hexturn_filed (" ENTRY_COLUMNS(SQLITE_NAME) ", PRIMARY KEY (battle, version));"
     "CREATE VIEW hexturn_entries AS "
     "SELECT * FROM hexturn_filed UNION ALL SELECT * FROM hexturn_recent;"
-    "CREATE TRIGGER hexturn_file AFTER INSERT ON hexturn_recent WHEN new.rowid >= 1024 BEGIN "
+    "CREATE TRIGGER hexturn_file AFTER INSERT ON hexturn_recent WHEN new.rowid >= 4096 BEGIN "
     "INSERT INTO hexturn_filed SELECT * FROM hexturn_recent; DELETE FROM hexturn_recent; END;"
     "CREATE TRIGGER hexturn_cascade AFTER DELETE ON hexturn_battles BEGIN "
     "DELETE FROM hexturn_filed WHERE battle = old.id;"

@@ -128,10 +128,10 @@ static bool hear_in_order(void *context, const store_entry *entry)
     return self->heard < self->wanted;
 }
 
-/* Not PostgreSQL, whose follower would race with the change of driver. */
-TEST_EACH(a_reader_that_stops_early_is_not_sent_the_whole_log, 2)
+/* Not on PostgreSQL, whose follower would race with the change of driver. */
+TEST(a_reader_that_stops_early_is_not_sent_the_whole_log)
 {
-    struct store *store = harness_open(harness_location(row), 0);
+    struct store *store = harness_open(harness_location(STORE_MEMORY), 0);
     outcome battle = harness_create(store);
     for (int i = 0; i < 300; i++)
         harness_act(store, battle.id, end_turn);

@@ -133,6 +133,19 @@ test('large entries do not gather in the table that every read scans', async (t)
   assert.equal(sqlite(daemon.store, 'SELECT group_concat(version) FROM hexturn_recent'), '0,1,3');
 });
 
+test('filing the recent entries keeps every one, for readers and after a restart', async (t) => {
+  const first = await useDaemon(t);
+  const traffic = await new Traffic().open(first, 16);
+  const stop = traffic.start(t, [first], 32);
+  const small = 'SELECT count(*) FROM hexturn_filed WHERE snapshot IS NULL';
+  await traffic.progress(4096);
+  await until(() => Number(sqlite(first.store, small)));
+  await stop();
+  await traffic.audit(first);
+  await first.stop();
+  await traffic.settle([await useDaemon(t, { store: first.store })]);
+});
+
 test('a damaged battle says so, spares the others, and can be deleted', async (t) => {
   const first = await startDaemon();
   const [garbled, gapped, sound] = await times(3, () => first.create(example('skirmish')));
