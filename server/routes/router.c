@@ -85,9 +85,12 @@ static void indent_reply(route_call *call)
     pretty_write(&indented, reply->body.bytes, reply->body.length);
     bool fits = !indented.failed && (!call->route || !call->route->writes ||
                                      route_hold_reply(call, indented.length, &problem));
-    buffer_free(fits ? &reply->body : &indented);
-    if (indented.bytes)
-        reply->body = indented;
+    if (!fits) {
+        buffer_free(&indented);
+        return;
+    }
+    buffer_free(&reply->body);
+    reply->body = indented;
 }
 
 static void finish(route_call *call, bool pretty)

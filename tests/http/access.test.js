@@ -2,10 +2,11 @@ import assert from 'node:assert/strict';
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'node:test';
+import { END_TURN } from '../support/actions.js';
 import { useDaemon } from '../support/daemon.js';
 import { example } from '../support/files.js';
 import { operations } from '../support/openapi.js';
-import { END_TURN, KEY, head, open } from './wire.js';
+import { KEY, head, open } from './wire.js';
 
 const daemon = await useDaemon(test, { key: KEY });
 const UNDO = { type: 'undo' };

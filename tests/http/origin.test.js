@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import test from 'node:test';
+import { END_TURN } from '../support/actions.js';
 import { useDaemon } from '../support/daemon.js';
 import { example } from '../support/files.js';
-import { END_TURN, KEY, open } from './wire.js';
+import { KEY, open } from './wire.js';
 
 const SHARED = 'access-control-allow-origin';
 const daemon = await useDaemon(test, { store: 'memory' });

@@ -2,9 +2,10 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'node:test';
+import { END_TURN } from '../support/actions.js';
 import { useDaemon } from '../support/daemon.js';
 import { example, root } from '../support/files.js';
-import { END_TURN, head, metric, open, wideSetup } from './wire.js';
+import { head, metric, open, wideSetup } from './wire.js';
 
 const daemon = await useDaemon(test, { store: 'memory' });
 const battle = await daemon.create(example('skirmish'));

@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict';
 import test from 'node:test';
+import { END_TURN, bulkyAction } from '../support/actions.js';
 import { useDaemon } from '../support/daemon.js';
 import { example } from '../support/files.js';
 import { sized, until } from '../support/until.js';
 import * as wire from './wire.js';
 
-const { END_TURN, bulkyAction, untilMetric } = wire;
+const { untilMetric } = wire;
 const daemon = await useDaemon(test, { store: 'memory' });
 const versions = (entries) => entries.map((entry) => entry.version);
 const range = (first, last) => Array.from({ length: last - first + 1 }, (_, i) => first + i);

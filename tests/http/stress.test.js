@@ -3,12 +3,13 @@ import { readdirSync } from 'node:fs';
 import http from 'node:http';
 import test from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { END_TURN, bulkyAction } from '../support/actions.js';
 import { useDaemon } from '../support/daemon.js';
 import { example } from '../support/files.js';
 import { sized, until } from '../support/until.js';
 import * as wire from './wire.js';
 
-const { END_TURN, drops, head, metric, open, openMany, untilMetric } = wire;
+const { drops, head, metric, open, openMany, untilMetric } = wire;
 const MiB = 1 << 20;
 const start = (t, ...args) => useDaemon(t, { store: 'memory', args });
 const newConnection = () => ({ agent: new http.Agent() });
@@ -102,7 +103,7 @@ test('a write with no room for its large reply is refused, and not made', async 
   const daemon = await start(t, '--body-memory', '1', '--request-timeout', '1h');
   const setup = example('skirmish');
   const battle = await daemon.create(setup);
-  const bulky = Array(20).fill(wire.bulkyAction(16000));
+  const bulky = Array(20).fill(bulkyAction(16000));
   const keyed = { headers: { 'Idempotency-Key': 'k' } };
   const first = await daemon.post(`${battle.path}/actions?pretty`, bulky, keyed);
   assert.match(first.text, /^{\n {2}"version": 1,/);

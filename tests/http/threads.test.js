@@ -1,10 +1,11 @@
 // Everything at once under ThreadSanitizer, with a stop in the middle of it.
 import assert from 'node:assert/strict';
 import test from 'node:test';
+import { END_TURN } from '../support/actions.js';
 import { useDaemon } from '../support/daemon.js';
 import { example } from '../support/files.js';
 import { sized, until } from '../support/until.js';
-import { END_TURN, KEY, head, open, wideSetup } from './wire.js';
+import { KEY, head, open, wideSetup } from './wire.js';
 
 for (let round = 0; round < sized(1, 5); round++) {
   test(`no thread races, and a stop keeps every acknowledged write (${round + 1})`, async (t) => {

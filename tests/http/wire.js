@@ -5,7 +5,6 @@ import net from 'node:net';
 import { until } from '../support/until.js';
 
 export const KEY = 'a-key-for-the-tests-0123456789';
-export const END_TURN = { type: 'end_turn' };
 
 /** A request's line and headers. */
 export const head = (line, ...headers) =>
@@ -69,10 +68,3 @@ export function wideSetup(side) {
     ],
   };
 }
-
-/** An action whose entry has about `bytes` bytes, up to 16,000. */
-export const bulkyAction = (bytes) => ({
-  type: 'update_unit',
-  unit: 'hero',
-  set: { data: { filler: 'x'.repeat(bytes) } },
-});

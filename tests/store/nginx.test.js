@@ -5,12 +5,13 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import https from 'node:https';
 import { join } from 'node:path';
 import test from 'node:test';
+import { END_TURN } from '../support/actions.js';
 import { launch, useDaemon } from '../support/daemon.js';
 import { example, root, tempDir } from '../support/files.js';
 import { connect } from '../support/request.js';
 import { until } from '../support/until.js';
 import { startPostgres } from './postgres.js';
-import { END_TURN, keyed, times } from './traffic.js';
+import { keyed, times } from './traffic.js';
 
 const key = 'a-key-of-twenty-letters';
 const store = await (await startPostgres()).newDatabase();

@@ -2,12 +2,13 @@
 import assert from 'node:assert/strict';
 import { dirname } from 'node:path';
 import test from 'node:test';
+import { END_TURN } from '../support/actions.js';
 import { runProgram, useDaemon } from '../support/daemon.js';
 import { example } from '../support/files.js';
 import { until } from '../support/until.js';
 import { checkFixture, copyOfFixture, runDocumented } from './documents.js';
 import { startPostgres } from './postgres.js';
-import { END_TURN, keyed, times, Traffic, UNDO } from './traffic.js';
+import { keyed, times, Traffic, UNDO } from './traffic.js';
 
 const key = 'a-key-of-twenty-letters';
 const postgres = await startPostgres();

@@ -2,11 +2,12 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
+import { END_TURN } from '../support/actions.js';
 import { median, ROUNDS } from '../bench/measure.js';
 import { load, serverCpu, startHexturn, stopServers } from '../bench/servers.js';
 import { example, root } from '../support/files.js';
 import { startPostgres } from './postgres.js';
-import { END_TURN, times } from './traffic.js';
+import { times } from './traffic.js';
 
 const CONNECTIONS = 64;
 const BATTLES = 1024;

@@ -4,13 +4,14 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'node:test';
+import { END_TURN, bulkyAction } from '../support/actions.js';
 import { runProgram, startDaemon, useDaemon } from '../support/daemon.js';
 import { example, tempDir } from '../support/files.js';
 import { until } from '../support/until.js';
 import { checkFixture, copyOfFixture, runDocumented } from './documents.js';
-import { END_TURN, keyed, times, Traffic, wholeLog } from './traffic.js';
+import { keyed, times, Traffic, wholeLog } from './traffic.js';
 
-const BULKY = { type: 'update_unit', unit: 'hero', set: { data: 'x'.repeat(16000) } };
+const BULKY = bulkyAction(16000);
 
 const sqlite = (file, sql) => execFileSync('sqlite3', [file, sql], { encoding: 'utf8' }).trim();
 

@@ -1,11 +1,12 @@
 // What every store must do, through HTTP.
 import assert from 'node:assert/strict';
 import { after, before, describe, it } from 'node:test';
+import { END_TURN } from '../support/actions.js';
 import { startDaemon, useDaemon } from '../support/daemon.js';
 import { example } from '../support/files.js';
 import { until } from '../support/until.js';
 import { startPostgres } from './postgres.js';
-import { END_TURN, keyed, times, Traffic, UNDO, wholeLog } from './traffic.js';
+import { keyed, times, Traffic, UNDO, wholeLog } from './traffic.js';
 
 const KEY = 'a-key-of-twenty-letters';
 const STEP = { type: 'move', unit: 'hero', to: { col: 1, row: 4 } };

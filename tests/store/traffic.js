@@ -1,10 +1,10 @@
 // Concurrent writers who remember what they were told, and an audit of it.
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { END_TURN } from '../support/actions.js';
 import { example } from '../support/files.js';
 import { until } from '../support/until.js';
 
-export const END_TURN = { type: 'end_turn' };
 export const UNDO = { type: 'undo' };
 
 export const keyed = (key, more) => ({ headers: { 'Idempotency-Key': key }, ...more });
