@@ -66,6 +66,7 @@ build/hexturn: build/release/hexturn
 all: build/hexturn ## build build/hexturn
 
 run: build/hexturn ## build and serve; pass flags as ARGS="--port 9000"
+	@.ci/need "try the README's examples" curl=curl
 	@exec build/hexturn $(ARGS)
 
 test: $(TESTS) ## run every test
